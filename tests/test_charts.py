@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from layout import faults
+from layout import faults, texts_of
 from matplotlib.cbook import boxplot_stats
 from scipy.spatial.distance import cdist
 
@@ -11,6 +11,7 @@ import stepper
 from stepper import InputError, dataset, plot
 from stepper.plot.balls import WITH_BALLS
 from stepper.plot.boxes import five_numbers
+from stepper.render.drawing import draw
 from stepper.scene.plots import Area, Lines, Points
 
 BRNO = dataset("brno_so2")
@@ -122,6 +123,12 @@ def test_a_unit_ball_lies_at_distance_one(metric):
     found = cdist(outline, [table.mean(axis=0)], name, **options.get(metric, {}))
     assert np.allclose(found, 2**0.5 if metric == "rms" else 1)
     assert not faults(scene)
+
+
+def test_the_points_round_a_ball_are_named():
+    scene = plot.unit_balls(["seuclidean", "mahalanobis"], data=BRNO.iloc[:, :2])
+    for part in draw(scene).parts.values():
+        assert {text.text for text in texts_of(part.shapes)} >= set(BRNO.index)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from stepper.language.numbers import Numbers
 from stepper.language.words import clipped, words_for
 from stepper.measures.metrics import EUCLIDEAN, check_metric, coordinates_for, crosswise
 from stepper.measures.noise import rebased
-from stepper.plot.parts import at_most, multiples, still
+from stepper.plot.parts import at_most, multiples, outer_names, still
 from stepper.scene.plots import Area, Axis, Layer, Plot, Points
 from stepper.scene.scene import Scene
 
@@ -32,14 +32,14 @@ def unit_balls(
 
     With `data` of two variables, which two metrics need, the balls lie round its mean.
     """
-    words, names = words_for(language), list(metrics) if is_list(metrics) else [metrics]
-    only_for("p", p, "minkowski" in names, "metric='minkowski'")
+    words, wanted = words_for(language), list(metrics) if is_list(metrics) else [metrics]
+    only_for("p", p, "minkowski" in wanted, "metric='minkowski'")
     table = None if data is None else as_data(data)
     if table is not None and len(table.columns) != 2:
         raise InputError(f"data has {len(table.columns)} variables; a ball is drawn for two.")
     powers = list(p) if is_list(p) else [p]
     asked = [
-        (m, check_metric(m, q)) for m in names for q in (powers if m == "minkowski" else [None])
+        (m, check_metric(m, q)) for m in wanted for q in (powers if m == "minkowski" else [None])
     ]
     if not asked:
         raise InputError("metrics is empty.")
@@ -52,7 +52,8 @@ def unit_balls(
         Axis.around(side, title, pad=0.12)
         for side, title in zip(np.vstack([points, *balls]).T, titles, strict=True)
     )
-    dots: list[Layer] = [] if table is None else [Points(points, kind="small")]
+    names = {} if table is None else outer_names(table, points, equal=True)
+    dots: list[Layer] = [] if table is None else [Points(points, labels=names, kind="small")]
     plots = [
         Plot(
             f"ball-{k + 1}",

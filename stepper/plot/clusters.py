@@ -6,29 +6,24 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from stepper.algorithms.split import Split, optimal_split
-from stepper.core.data import SMALLEST, Data, Floats, as_data, is_list
+from stepper.core.data import Data, as_data, is_list
 from stepper.core.errors import InputError, one_of, only_for
 from stepper.core.partitions import as_partition
 from stepper.language.numbers import Numbers
 from stepper.language.words import Words, clipped, words_for
 from stepper.lessons.context import context
 from stepper.lessons.measurements import labels_of
-from stepper.lessons.objects import ALL_NAMED
 from stepper.lessons.optimal_split.plots import SplitPlots
 from stepper.lessons.optimal_split.words import SplitWords
 from stepper.measures.components import Components, principal_components
 from stepper.measures.scaling import scaled
 from stepper.measures.variance import means_of
-from stepper.plot.parts import clusters_of, legend_of, scale_line, still, with_members
+from stepper.plot.parts import clusters_of, legend_of, outer_names, scale_line, still, with_members
 from stepper.scene.panels import Cell, Table
 from stepper.scene.plots import Axis, Hull, Layer, Lines, Plot, Points
 from stepper.scene.scene import Scene, stacked
-
-MOST_NAMED, ALWAYS_NAMED, MOST_NUMBERED = 100, 6, 20
-ELBOW_ROOM = 0.055  # of the width of the plot: what a point needs round it to be named
 
 
 def plane(
@@ -56,7 +51,7 @@ def plane(
         clusters = clusters_of(partition, table)
         layers += [Hull(xy[clusters == k], k) for k in range(clusters.max() + 1)]
         legend = legend_of(words, clusters)
-    layers.append(Points(xy, clusters, _outer_names(table, xy, equal)))
+    layers.append(Points(xy, clusters, outer_names(table, xy, equal)))
     x, y = (Axis.around(table.values[:, column], titles[column], pad=0.09) for column in pair)
     plot = Plot("objects", "", x, y, layers, equal, legend)
     title = words("chart.components" if components else "objects.plain")
@@ -78,21 +73,6 @@ def _two_columns(table: Data, columns: Any) -> list[int]:
     if len(names) != 2:
         raise InputError("A plane needs two columns; name them as in columns=('a', 'b').")
     return [table.variables.index(one_of("columns", str(name), table.variables)) for name in names]
-
-
-def _outer_names(table: Data, xy: Floats, equal: bool) -> dict[int, str]:
-    """The outermost objects first. In a crowd, names would hide the points."""
-    if len(xy) > MOST_NUMBERED and table.names == [str(row + 1) for row in range(len(xy))]:
-        return {}  # row numbers say nothing about so many
-    room = np.maximum(np.ptp(xy, axis=0) * (1, 2), SMALLEST)  # it is about twice as wide as high
-    spread = (xy - xy.mean(axis=0)) / (room.max() if equal else room)
-    rows = np.argsort(-np.hypot(*spread.T), kind="stable")
-    if len(xy) > ALL_NAMED:
-        named = np.arange(len(xy)) < ALWAYS_NAMED
-        if len(xy) <= MOST_NAMED:
-            named |= (cdist(spread[rows], spread) < ELBOW_ROOM).sum(axis=1) <= 4
-        rows = rows[named]
-    return {row: clipped(table.names[row], 18) for row in rows.tolist()}
 
 
 def profiles(

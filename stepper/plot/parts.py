@@ -1,4 +1,4 @@
-"""What the charts share: reading their input, legends, and small multiples."""
+"""What the charts share: reading their input, legends, names and small multiples."""
 
 import math
 from collections.abc import Sequence
@@ -6,17 +6,21 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
-from stepper.core.data import Data, Ints
+from stepper.core.data import SMALLEST, Data, Floats, Ints
 from stepper.core.errors import InputError
 from stepper.core.partitions import as_partition, groups_of
-from stepper.language.words import Words
+from stepper.language.words import Words, clipped
+from stepper.lessons.objects import ALL_NAMED
 from stepper.scene.panels import Label
 from stepper.scene.plots import Plot
 from stepper.scene.scene import Layout, Scene, grid
 
 MOST_CLUSTERS = 56  # that colour and marker together tell apart
 MOST_LISTED = 12
+MOST_NAMED, ALWAYS_NAMED, MOST_NUMBERED = 100, 6, 20
+ELBOW_ROOM = 0.055  # of the width of the plot: what a point needs round it to be named
 
 
 def still(words: Words, context: str, title: str, layout: Layout, height: int = 620) -> Scene:
@@ -42,6 +46,21 @@ def legend_of(words: Words, clusters: Ints) -> list[Label]:
     """Each cluster's number and size."""
     sizes = enumerate(np.bincount(clusters).tolist())
     return [Label(words("chart.legend", number=k + 1, size=size), k) for k, size in sizes]
+
+
+def outer_names(table: Data, xy: Floats, equal: bool) -> dict[int, str]:
+    """The outermost objects first. In a crowd, names would hide the points."""
+    if len(xy) > MOST_NUMBERED and table.names == [str(row + 1) for row in range(len(xy))]:
+        return {}  # row numbers say nothing about so many
+    room = np.maximum(np.ptp(xy, axis=0) * (1, 2), SMALLEST)  # it is about twice as wide as high
+    spread = (xy - xy.mean(axis=0)) / (room.max() if equal else room)
+    rows = np.argsort(-np.hypot(*spread.T), kind="stable")
+    if len(xy) > ALL_NAMED:
+        named = np.arange(len(xy)) < ALWAYS_NAMED
+        if len(xy) <= MOST_NAMED:
+            named |= (cdist(spread[rows], spread) < ELBOW_ROOM).sum(axis=1) <= 4
+        rows = rows[named]
+    return {row: clipped(table.names[row], 18) for row in rows.tolist()}
 
 
 def multiples(plots: Sequence[Plot], most_across: int = 4) -> tuple[Layout, int]:
