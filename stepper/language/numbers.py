@@ -17,6 +17,11 @@ DENOMINATORS = range(1, 37)
 MOST_EXTRA = 3  # decimals that a sum may gain so that it adds up
 
 
+def bracketed(form: Math, signs: str = "−·") -> Math:
+    """A number's form, in brackets if it holds a sign that its neighbours would make unclear."""
+    return ("(", form, ")") if any(sign in plain(form) for sign in signs) else form
+
+
 def is_whole(values: Any) -> bool:
     """Whether data are small whole numbers, whose roots and fractions are worth showing."""
     return bool((np.abs(values) < 1e4).all() and not np.mod(values, 1).any())
@@ -151,12 +156,10 @@ class Numbers:
     def _operand(self, value: Any, before: Any, after: Any) -> Math:
         if not isinstance(value, Real):
             return value
-        form = self(float(value))
-        text = plain(form)
-        signed = text.startswith("−") and before in (" + ", " − ", " · ", "·", "−")
-        powered = isinstance(after, Sup) and any(sign in text for sign in "−/√·")
-        divisor = before in ("/", " ") and any(sign in text for sign in "/·")
-        return ("(", form, ")") if signed or powered or divisor else form
+        signed = "−" * (before in (" + ", " − ", " · ", "·", "−"))
+        powered = "−/√·" * isinstance(after, Sup)
+        divisor = "/·" * (before in ("/", " "))
+        return bracketed(self(float(value)), signed + powered + divisor)
 
     def _decimal(self, value: float) -> tuple[str, bool]:
         """The digits, and whether they are the whole truth."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from stepper.language.maths import Math, Root, items_of
-from stepper.language.numbers import Numbers
+from stepper.language.numbers import Numbers, bracketed
 from stepper.measures.linkages import Inputs, Linkage, pairs
 
 RULES = {
@@ -32,7 +32,7 @@ def rule_working(linkage: Linkage, x: Inputs, numbers: Numbers) -> Math:
     beta = linkage.beta or 0
     weights = {"n": x.na + x.nb, "wa": x.na + x.nc, "wb": x.nb + x.nc, "all": x.na + x.nb + x.nc}
     coefficients = Numbers(numbers.words, 4)
-    flexible = {"alpha": coefficients((1 - beta) / 2), "beta": _signed(coefficients, beta)}
+    flexible = {"alpha": coefficients((1 - beta) / 2), "beta": bracketed(coefficients(beta))}
     return _filled(RULES[linkage.name], linkage, x, numbers, {**weights, **flexible})
 
 
@@ -40,12 +40,10 @@ def lance_williams_working(linkage: Linkage, x: Inputs, numbers: Numbers) -> Mat
     found = linkage.lance_williams(x.na, x.nb, x.nc)
     coefficients = Numbers(numbers.words, 3, exact=True)
     names = ("a", "b", "beta", "gamma")
-    values = {name: _signed(coefficients, value) for name, value in zip(names, found, strict=True)}
+    values = {
+        name: bracketed(coefficients(value)) for name, value in zip(names, found, strict=True)
+    }
     return _filled(LANCE_WILLIAMS, linkage, x, numbers, values)
-
-
-def _signed(numbers: Numbers, value: float) -> Math:
-    return ("(", numbers(value), ")") if value < 0 else numbers(value)
 
 
 def _filled(

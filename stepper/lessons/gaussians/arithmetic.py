@@ -11,7 +11,7 @@ import numpy as np
 from stepper.core.data import Data, Floats, Ints
 from stepper.language.maths import Math, plain
 from stepper.language.names import briefly, short_forms
-from stepper.language.numbers import Numbers
+from stepper.language.numbers import Numbers, bracketed
 from stepper.language.words import Words, clipped, paragraph_of
 from stepper.measures.gaussians import FLOOR, Gaussians, Sample
 from stepper.scene.panels import Formula, Label, Working
@@ -172,7 +172,7 @@ class Arithmetic:
         d, matrix = self.sample.d, gaussians.covariances[j]
         if self.sample.model.shape == "full" and d == 2 and not gaussians.collapsed[j]:
             gaps = self.sample.columns[:, row] - gaussians.means[j]
-            a, b, u, uv, v = (_signed(self.figure(x)) for x in (*gaps, *matrix.flat[[0, 1, 3]]))
+            a, b, u, uv, v = (bracketed(self.figure(x)) for x in (*gaps, *matrix.flat[[0, 1, 3]]))
             template = "({v}·{a}^2 − 2·{uv}·{a}·{b} + {u}·{b}^2)/({u}·{v} − {uv}^2)"
             return self.math(template, a=a, b=b, u=u, uv=uv, v=v)
         if self.sample.model.shape == "full":
@@ -239,7 +239,7 @@ class Arithmetic:
 
         parts = range(len(gaussians)) if sample.model.pooled else [j]
         sums = {part: float(shares[part] @ products(part)) for part in parts}
-        texts = [_signed(self.figure(each)) for each in sums.values()]
+        texts = [bracketed(self.figure(each)) for each in sums.values()]
         above = self.logs.series(len(texts), texts.__getitem__)
         sizes = shares.sum(axis=1)
         size, lost = (sizes.sum(), len(sizes) * ddof) if sample.model.pooled else (sizes[j], ddof)
@@ -264,7 +264,7 @@ class Arithmetic:
 
     def _mean(self, shares: Floats, gaussians: Gaussians, quantity: Quantity, j: int) -> Working:
         numbers, column = self.places[quantity.a], self.sample.data.values[:, quantity.a]
-        above = self.total(shares, lambda row: _signed(numbers.text(column[row])))
+        above = self.total(shares, lambda row: bracketed(numbers.text(column[row])))
         values = {"above": above, "sum": shares @ column, "size": self.figure(shares.sum())}
         working = numbers.math("({above})/{size} = {sum}/{size}", **values)
         result = numbers.equals(self.value(gaussians, quantity, j))
@@ -281,8 +281,3 @@ class Arithmetic:
 def is_extreme(value: float) -> bool:
     """Whether it is written with a power of ten."""
     return bool(value) and not 1e-3 <= abs(value) < 1e6
-
-
-def _signed(text: str) -> str:
-    """In brackets, where a sign or a power of ten would be misread."""
-    return f"({text})" if text.startswith("−") or "·" in text else text
