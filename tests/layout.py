@@ -10,6 +10,12 @@ def texts_of(shapes):
     return [shape for shape in shapes if isinstance(shape, Text)]
 
 
+def small_print(scene):
+    """The text below 18 pt: 24 of 1280 across, or three quarters of that for an index."""
+    texts = texts_of(draw(scene).shapes)
+    return [(t.text, t.size) for t in texts if t.size < (24 if len(t.text) > 3 else 18)]
+
+
 def faults(scene, smallest=11):
     """What is wrong with a frame, in words. Nothing, we hope."""
     drawing = draw(scene)

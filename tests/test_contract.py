@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 from examples import EXAMPLES, LARGE, SMALL, example
-from layout import faults, texts_of
+from layout import faults, small_print
 
 import stepper
 from stepper.algorithms.methods import METHODS
@@ -73,11 +73,8 @@ def test_no_text_is_clipped_or_overlapping(name, language):
 
 @pytest.mark.parametrize("name", SMALL)
 def test_small_examples_are_set_in_18_points(name):
-    """24 of 1280 across. Exponents and indices are three quarters of their line."""
     for scene in stepper.film(example(name)):
-        texts = texts_of(draw(scene).shapes)
-        small = [(t.text, t.size) for t in texts if t.size < (24 if len(t.text) > 3 else 18)]
-        assert not small, scene.title
+        assert not small_print(scene), scene.title
 
 
 @each_example

@@ -1,12 +1,14 @@
 """What a frame's numbers and names must do, whatever the method."""
 
 import re
+from collections import defaultdict
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
-from examples import EXAMPLES, LARGE, cloud, example
+from examples import EXAMPLES, LARGE, SMALL, cloud, example
+from layout import texts_of
 from PIL import ImageColor
 
 import stepper
@@ -19,7 +21,9 @@ from stepper.render.shapes import Text
 from stepper.render.text import narration, scene_text
 from stepper.render.themes import THEMES
 from stepper.render.type import shortened, words_in
-from stepper.scene.plots import Points
+from stepper.render.typeset import broken, typeset
+from stepper.scene.panels import Working
+from stepper.scene.plots import Plot, Points
 
 EXACT = Numbers(words_for("en"), exact=True)
 NUMBER = r"\(?−?\d+(?:\.\d+)?\)?"
@@ -118,11 +122,61 @@ def test_a_plane_of_many_unnamed_points_is_plain_and_tight():
     assert part.fit.x.span < 1.4 * part.panel.x.span
 
 
-def test_early_merges_of_a_large_tree_rise_off_the_floor():
-    tree = example("track")
-    tops = [stepper.film(tree)[3 * step - 1].panels["tree"].y.high for step in range(10, 55)]
-    assert tops == sorted(tops) and len(set(tops)) <= 4
-    assert all(0.2 < height / top < 1 for height, top in zip(tree.heights[9:], tops, strict=True))
+@pytest.mark.parametrize("name", [*SMALL, "track", "track, divide", "track, mixture", "nile"])
+def test_plots_and_workings_keep_their_places(name):
+    film = stepper.film(example(name))
+    places = defaultdict(set)
+    for scene in [*film[:: len(film) // 20 + 1], film[-1]]:
+        for panel, part in draw(scene).parts.items():
+            if isinstance(part.panel, Plot | Working):
+                places[panel].add(part.box)
+            if panel == "tree":
+                places["axes"].add((part.fit.box, part.fit.y))
+    assert {panel: found for panel, found in places.items() if len(found) > 1} == {}
+
+
+@pytest.mark.parametrize("name", ["track", "track, ward", "track, divide"])
+def test_every_country_is_named_in_full(name):
+    tree = example(name)
+    film = stepper.film(tree)
+    for scene in [*film[::23], film[-1], stepper.Cutter(tree, 6).scene]:
+        parts = draw(scene).parts
+        leaves = [text for text in texts_of(parts["tree"].shapes) if text.upright]
+        assert {text.text for text in leaves} == set(tree.data.names)
+        assert min(text.size for text in leaves) >= 14
+        assert not re.search(r"\w…", " ".join(t.text for t in texts_of(draw(scene).shapes)))
+
+
+@pytest.mark.parametrize(("stretch", "least"), [((4, 1), 340), ((1, 1), 270)])
+def test_the_map_of_a_large_tree_gets_a_place_of_its_shape(stretch, least):
+    points = np.random.default_rng(0).uniform(size=(55, 2)) * stretch
+    axes = draw(stepper.film(stepper.agglomerate(points))[5]).parts["objects"].fit
+    assert np.ptp(axes.pixels(points)[:, 0]) > least
+
+
+@pytest.mark.parametrize(
+    "data",
+    [cloud(11), cloud(12), cloud(13), stepper.dataset("track_records_1984").iloc[:12, :3]],
+    ids=["11", "12", "13", "12 names"],
+)
+def test_a_whole_matrix_is_set_in_12_points(data):
+    for scene in stepper.film(stepper.agglomerate(data, "ward", scale="zscore"))[:-1]:
+        grid = draw(scene).parts["matrix"].fit
+        assert grid.size >= 16 and None not in grid.rows + grid.columns
+
+
+@pytest.mark.parametrize("options", [{"linkage": "within"}, {"linkage": "ward"}])
+def test_a_long_root_or_fraction_is_broken_before_it_shrinks(options):
+    tree = stepper.agglomerate(stepper.dataset("track_records_1984"), scale="zscore", **options)
+    film = stepper.film(tree, lance_williams=options["linkage"] == "ward")
+    assert min(draw(scene).parts["working"].fit.size for scene in film[120::6]) >= 16
+
+
+def test_an_opened_formula_keeps_its_meaning():
+    formula = EXACT.math("x = √[frac[100·200 + 300·400 + 500·600][1 + 2]]")
+    lines = broken(formula, 9)
+    assert "".join(map(plain, lines)) == "x = √((100·200 + 300·400 + 500·600) / (1 + 2))"
+    assert max(typeset(line).width for line in lines) <= 9
 
 
 def test_the_rows_in_play_keep_their_type_size():

@@ -5,13 +5,14 @@ import re
 
 import numpy as np
 import pytest
-from layout import faults
+from layout import faults, small_print
 
 import stepper
 from stepper import likeliest_partition, mixture
 from stepper.language.maths import plain
 from stepper.lessons.lesson import film
 from stepper.measures.gaussians import MODELS
+from stepper.render.drawing import draw
 from stepper.render.text import narration, working_text
 from stepper.scene.panels import Table
 from stepper.scene.questions import AskNumber
@@ -55,6 +56,16 @@ def test_frames_are_clean_and_every_cell_is_explained(name):
             assert working.sentence
             assert not re.search(r"\bnan\b|\binf\b|[=≈] –", working_text(working))
     assert all(scene.question for scene in scenes[2:4] if scene.stage)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("data", [PLANE[2:9], 10 * PLANE[2:9] + (170, 60)], ids=["short", "long"])
+def test_seven_objects_in_a_plane_are_set_in_18_points(model, data):
+    start = {"covariance": model, "partition": [1, 1, 1, 1, 2, 2, 2]}
+    for trace in mixture(data, max_iter=3, **start), likeliest_partition(data, **start):
+        scenes = film(trace)
+        assert [text for scene in scenes for text in small_print(scene) + faults(scene)] == []
+        assert len({draw(scene).parts["working"].box for scene in scenes}) == 1
 
 
 def calculated(text):

@@ -1,7 +1,6 @@
 """A finished tree, cut into 1, 2, … n clusters."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,9 @@ from stepper.core.errors import InputError
 from stepper.core.partitions import groups_of
 from stepper.core.trace import Lazy
 from stepper.language.words import Words
-from stepper.lessons.dendrogram import Dendrogram, tree_numbers
+from stepper.lessons.dendrogram import Dendrogram
 from stepper.lessons.lesson import lesson_for
-from stepper.lessons.objects import ObjectMap
-from stepper.lessons.trees import MOST_HULLS
+from stepper.lessons.trees import MOST_HULLS, TreeLesson
 from stepper.measures.noise import tie_limit
 from stepper.scene.panels import Cell, Label, Table, Working
 from stepper.scene.plots import Area, Layer, Lines
@@ -26,13 +24,10 @@ class Cutting:
         if not isinstance(tree, Hierarchy):
             raise InputError(f"Only a tree can be cut, not {type(tree).__name__}.")
         self.tree, self.words, self.n = tree, words, len(tree.data)
-        self.numbers = tree_numbers(tree, words)
-        self.context = lesson_for(tree, words).context
+        lesson = lesson_for(tree, words)
+        assert isinstance(lesson, TreeLesson)
+        self.context, self.numbers, self.map = lesson.context, lesson.numbers, lesson.map
         self.dendrogram = Dendrogram(tree, self.numbers)
-
-    @cached_property
-    def map(self) -> ObjectMap:
-        return ObjectMap.of_source(self.tree.source, self.words)
 
     def film(self) -> Film:
         """Frame k − 1 has k clusters."""

@@ -14,7 +14,6 @@ from stepper.scene.panels import Label, tone
 from stepper.scene.plots import Axis, Layer, Lines, Note, Plot, Points
 
 MOST_NAMED, ALL_LABELLED = 100, 7
-ZOOM = 3
 
 
 def tree_numbers(tree: Hierarchy[Any], words: Words) -> Numbers:
@@ -36,12 +35,6 @@ class Dendrogram:
         self.links = feet[:, [0, 0, 1, 1]]
         self.links[:, 1:3, 1] = tree.levels[:, None]
         self.ceiling = float(tree.levels.max() or 1) * (1.26 if self.n <= 14 else 1.13)
-
-    def ceiling_for(self, joins: int) -> float:
-        """The top of a large tree's axis while it grows: it opens in a few steps."""
-        highest = 1.25 * self.tree.levels[:joins].max()
-        lower = [self.ceiling / ZOOM**times for times in (3, 2, 1)]
-        return next((top for top in lower if highest <= top), self.ceiling)
 
     def plot(
         self,

@@ -87,8 +87,9 @@ class ObjectMap:
         points = Points(xy, clusters, names, ringed, named_below=named_below)
         corners = np.vstack([xy.min(axis=0), xy.max(axis=0), *([] if reach is None else [reach])])
         across, up = self.titles or ("", "")
-        x = Axis.around(corners[:, 0], across, "numbers" if across else "none", 0.09)
-        y = Axis.around(corners[:, 1], up, "numbers" if up else "none", 0.12)
+        pad = 0.09 if across or len(xy) <= ALL_NAMED else 0.02  # for the names, or the ticks
+        x = Axis.around(corners[:, 0], across, "numbers" if across else "none", pad)
+        y = Axis.around(corners[:, 1], up, "numbers" if up else "none", pad + 0.03)
         on_a_line = not np.ptp(corners[:, 1])
         return Plot(
             "objects", self.caption, x, y, [*behind, points, *in_front], equal and not on_a_line

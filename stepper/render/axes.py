@@ -187,9 +187,10 @@ def _name_style(axis: Axis, box: Box, size: float) -> NameStyle:
             if fold
             else NameStyle(False, level, size)
         )
-    room = 0.42 * box.height
-    own = min(_name_size(axis.names, box.width, size), max(int(room / widest), SMALLEST + 2))
-    return NameStyle(True, own, min(widest * own, room))
+    # Smaller type comes first, then more of the plot's height, and only then is a name cut.
+    modest = max(int(0.5 * box.height / widest), SMALLEST)
+    own = min(_name_size(axis.names, box.width, size), modest)
+    return NameStyle(True, own, min(widest * own, 0.62 * box.height))
 
 
 def _ticks(axis: Axis, length: float, pitch: float, words: Words) -> list[Tick]:

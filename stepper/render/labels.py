@@ -53,7 +53,7 @@ class Labeller:
         # Away from the middle, where the lines between points run.
         ways = sorted(ABOVE_FIRST, key=lambda w: (abs(w[0] * w[1]), -2 * w[0] * across - w[1] * up))
         on_a_line = len(self.points) > 1 and not np.ptp(self.points[:, 1])
-        tries = [Try()] * moving + [Try(0, True), Try(1, True), Try(2, True), Try(0, True, True)]
+        tries = [Try()] * moving + [*(Try(ems, True) for ems in range(5)), Try(0, True, True)]
         return self._place(label, at, gap, size, product(tries, ABOVE_FIRST if on_a_line else ways))
 
     def note(self, label: Label, at: Any, size: float, optional: bool) -> list[Shape]:

@@ -14,7 +14,9 @@ from stepper.render.typeset import typeset
 from stepper.scene.panels import Cell, Colour, Label, Table, window
 
 PAD, TIGHT, AIRY = 0.7, 1.42, 2.0  # ems: between columns; the least and most height of a row
+NARROW = 0.45  # ems between the columns of a table that would not fit otherwise
 MOST_COLUMNS = 16
+LEGIBLE = 16  # 12 pt on a slide
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Attempt(NamedTuple):
     columns: int
     squeezed: bool = False  # heads may be cut short
     all_rows: bool = False
+    pad: float = PAD
 
 
 def grid_of(table: Table, box: Box, size: float) -> Grid:
@@ -64,15 +67,23 @@ def _attempts(table: Table, box: Box, size: float) -> Iterator[Attempt]:
     columns, rows = len(table.columns), max(len(table.rows), table.room[0])
     # A table that needs gaps in any case should not be tiny as well.
     readable = int(min(size, 24 if size > 24 else 17))
-    all_rows = box.height / (len(table.rows) + 2) / TIGHT >= SMALLEST
+    least = size if size <= LEGIBLE else SMALLEST  # small type shrinks no further for more rows
+    all_rows = box.height / (len(table.rows) + 2) / TIGHT >= least
     whole = box.height / (rows + 1.1) / TIGHT
     largest = int(min(size, whole)) if all_rows and whole >= SMALLEST else readable
     if columns <= MOST_COLUMNS:
-        for squeezed, sizes in [
-            (False, range(largest, max(readable - 4, SMALLEST - 1), -1)),
-            (True, range(min(largest, readable), SMALLEST - 1, -1)),
-        ]:
-            yield from (Attempt(trial, columns, squeezed, all_rows) for trial in sizes)
+        square = columns >= 6 and table.columns[0] in table.rows[:2]
+        narrowed = SMALLEST if square else LEGIBLE  # other tables do better with gaps
+        ways = [
+            Attempt(trial, columns, squeezed, all_rows, NARROW if trial >= narrowed else PAD)
+            for squeezed, sizes in [
+                (False, range(largest, max(readable - 4, SMALLEST - 1), -1)),
+                (True, range(min(largest, readable), SMALLEST - 1, -1)),
+            ]
+            for trial in sizes
+        ]
+        # The rows of a matrix spell its heads out, so those are cut before the numbers get small.
+        yield from sorted(ways, key=lambda way: square and -min(way.size, LEGIBLE))
     for count in range(min(columns, MOST_COLUMNS), 0, -1):
         yield Attempt(min(largest, readable), count, count < 5)
     yield from (Attempt(trial, 1, True) for trial in range(readable, 0, -1))
@@ -92,7 +103,7 @@ def _grid(table: Table, box: Box, attempt: Attempt) -> Grid | None:
         cells = [
             [None if r is None or c is None else table.cell(r, c) for c in columns] for r in rows
         ]
-        ems = _widths(table, names, heads, cells, box.width / size, attempt.squeezed)
+        ems = _widths(table, names, heads, cells, box.width / size, attempt)
         if ems is None:
             return None
         widths = [size * width for width in ems]
@@ -114,33 +125,37 @@ def _widths(
     heads: list[Label],
     cells: list[list[Cell | None]],
     room: float,
-    squeezed: bool,
+    attempt: Attempt,
 ) -> list[float] | None:
     """In ems, the row heads first; None if they do not fit."""
+    squeezed, pad = attempt.squeezed, attempt.pad
     own = [
         max([typeset(cell.value).width for row in cells if (cell := row[j])], default=0)
         for j in range(len(heads))
     ]
     usual = max(min(median_low([*filter(None, own)] or [0]), 4), typeset(table.widest).width)
-    first = max(typeset(text, True).width for text in (table.corner, *(n.text for n in names)))
-    first = min(first, room * (0.3 if squeezed else 0.42)) + PAD / 2
-    words = [min(_folded(head.text), 2.6 if squeezed else 9) for head in heads]
+    named = max(typeset(text, True).width for text in (table.corner, *(n.text for n in names)))
+    first = min(named, room * (0.3 if squeezed else 0.42)) + PAD / 2
+    words = [min(_folded(head.text), 2.6 if squeezed else 10) for head in heads]
     widths = [
-        PAD + (word if head.text == "⋯" else max(width, usual, word))
+        pad + (word if head.text == "⋯" else max(width, usual, word))
         for head, width, word in zip(heads, own, words, strict=True)
     ]
     # Columns that other frames have keep their room, so that the type size holds.
     whole = len(heads) == len(table.columns) and table.room[1] <= MOST_COLUMNS
     absent = max(table.room[1] - len(heads), 0) if whole else 0
-    left, kept = room - first - sum(widths), absent * (usual + PAD)
-    if left < kept:
+    left = room - first - sum(widths)
+    if left < 0 or (absent and first + table.room[1] * (usual + pad) > room):
         return None
-    # Spend what is left on heads that would wrap or be cut, then on air.
+    kept = min(absent * (usual + pad), left)  # long heads may borrow it
+    # Spend what is left on the rows' heads, on others that would wrap or be cut, then on air.
+    lent = min(named + PAD / 2 - first, left - kept)
+    first, left = first + lent, left - lent
     wanted = [
         max(typeset(h.text, True).width + PAD - w, 0) for h, w in zip(heads, widths, strict=True)
     ]
     share = min(left / (sum(wanted) or 1), 1) if squeezed or sum(wanted) <= left else 0
-    air = min(max(left - share * sum(wanted) - kept, 0) / max(len(heads) + absent, 1), 0.9)
+    air = min(max(left - share * sum(wanted) - kept, 0) / max(len(heads) + absent, 1), 1.6 - pad)
     return [first, *(w + share * more + air for w, more in zip(widths, wanted, strict=True))]
 
 

@@ -84,11 +84,15 @@ def wrapped(text: str, size: float, room: float, bold: bool = False) -> list[str
     return [shortened(line, size, room, bold) for line in lines if line]
 
 
+@lru_cache(5_000)
 def folded_width(text: str) -> float:
-    """About the ems that a bold head needs on two lines. A very short one is not folded."""
-    longest = max((width_of(word.strip(), 1, True) for word in words_in(text)), default=0)
-    whole = width_of(text, 1, True)
-    return whole if whole <= 3 else max(longest, whole / 1.7)
+    """The ems that a bold head needs on two lines. A very short one is not folded."""
+    whole, words = width_of(text, 1, True), words_in(text)
+    folds = (
+        max(width_of("".join(line).strip(), 1, True) for line in (words[:at], words[at:]))
+        for at in range(len(words))
+    )
+    return whole if whole <= 3 else min(folds)
 
 
 def in_two_lines(text: str, size: float, room: float, bold: bool) -> list[str]:

@@ -14,6 +14,7 @@ from stepper.language.maths import (
     Sup,
     Var,
     items_of,
+    plain,
 )
 from stepper.render.shapes import Path, Shape, Text
 from stepper.render.type import ASCENT, DESCENT, printable, width_of
@@ -121,7 +122,7 @@ def broken(math: Math, room: float, indent: float = 1.0) -> list[Math]:
     """The formula in lines of at most `room` ems."""
     if typeset(math).width <= room:
         return [math]
-    pieces = [math]
+    pieces: list[Math] = [_opened(math, room - indent - typeset(" = ").width)]
     # At an equals sign if that is enough, then between terms, and only then inside brackets.
     for before, after, deepest in [
         ((" = ", " ≈ "), (), 0),
@@ -142,6 +143,21 @@ def broken(math: Math, room: float, indent: float = 1.0) -> list[Math]:
         else:
             lines.append(piece)
     return lines
+
+
+def _opened(math: Math, room: float) -> Math:
+    """With brackets in place of the bar of any root or fraction that no line could hold."""
+    if isinstance(math, tuple):
+        return tuple(_opened(item, room) for item in math)
+    if isinstance(math, Root) and typeset(math).width > room:
+        return Root(""), "(", _opened(math.body, room), ")"
+    if isinstance(math, Frac) and typeset(math).width > room:
+        return _enclosed(_opened(math.above, room)), " / ", _enclosed(math.below)
+    return math
+
+
+def _enclosed(math: Math) -> Math:
+    return math if plain(math).isalnum() else ("(", math, ")")
 
 
 def _cut(math: Math, before: tuple[str, ...], after: tuple[str, ...], deepest: int) -> list[Math]:

@@ -79,7 +79,7 @@ def draw_groups(panel: Groups, box: Box, size: float) -> list[Shape]:
     shapes: list[Shape] = [caption] if panel.caption else []
     shown, size = _fit_groups(panel.groups, box.right - x, size)
     for at, (text, colour, bold) in enumerate(shown):
-        room = box.right - x - 1.6 * size * (len(shown) - at - 1)  # a gap mark may follow
+        room = box.right - x - (1 + SPACE) * size * (len(shown) - at - 1)  # a gap mark may follow
         text = shortened(text, size, room, bold) if isinstance(text, str) else text
         shapes += typeset(text, bold).at(x, y + 0.35 * size, size, colour)
         x += (typeset(text, bold).width + SPACE) * size

@@ -15,7 +15,7 @@ from stepper.lessons.agglomerate.tables import MatrixView
 from stepper.lessons.agglomerate.words import MergeWords
 from stepper.lessons.context import context
 from stepper.lessons.lesson import Beat
-from stepper.lessons.trees import MOST_HULLS, ROWS_IN_PLAY, TreeLesson
+from stepper.lessons.trees import MOST_HULLS, ROWS_IN_PLAY, TreeLesson, beside_heat
 from stepper.measures.linkages import GEOMETRIC
 from stepper.scene.panels import COLOURS, Cell, Colour, Label, Role, Table, Working, tone
 from stepper.scene.plots import Hull, Layer, Lines, Plot
@@ -91,9 +91,6 @@ class Merging(TreeLesson[Tree], method="agglomerate"):
         lines = self._lines(kind, pair, node, others)
         objects = self._objects(made, lines, pair + others[:1] * (kind == "update"))
         dendrogram = self._tree(made, kind)
-        if self.large:
-            top = self.dendrogram.ceiling_for(max(step, 1))
-            dendrogram = replace(dendrogram, y=replace(dendrogram.y, high=top))
         return Scene(
             words,
             self.context,
@@ -160,7 +157,7 @@ class Merging(TreeLesson[Tree], method="agglomerate"):
             matrix = replace(merges, caption=words("tree.merges"), focus_rows=[n - 2])
         elif self.large:
             heat, rows = view.heat(words("tree.heat")), view.in_play(words("tree.in-play"), others)
-            matrix = beside((heat, 2.5), (rows, 7.5))
+            matrix = beside_heat(heat, rows)
         elif n > SIDE_BY_SIDE:
             matrix = view.triangle(caption)
         elif beat.kind == "update":

@@ -9,7 +9,7 @@ from stepper.algorithms.agglomerative import Tree
 from stepper.core.data import Ints
 from stepper.language.numbers import Numbers
 from stepper.lessons.measurements import closeness
-from stepper.lessons.trees import IN_PLAY_SIZE, ROWS_IN_PLAY
+from stepper.lessons.trees import ROWS_IN_PLAY
 from stepper.scene.panels import HEAT_CELLS, Cell, Colour, Heat, Label, Role, Table, Working
 
 
@@ -83,8 +83,7 @@ class MatrixView:
         columns = [*(self.pair or self.nodes[:2].tolist())]
         rows = [*columns, *others][:ROWS_IN_PLAY]
         columns += [] if self.new is None else [self.new]
-        table = self.table("matrix", caption, rows, columns, half=False, room=(ROWS_IN_PLAY, 3))
-        return replace(table, largest=IN_PLAY_SIZE)
+        return self.table("matrix", caption, rows, columns, half=False, room=(ROWS_IN_PLAY, 3))
 
     def heat(self, caption: str) -> Heat:
         """In the dendrogram's order, where clusters show as dark blocks."""

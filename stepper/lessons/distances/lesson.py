@@ -107,7 +107,7 @@ class Measuring(Lesson[Distances], method="distances"):
             )
         long = self.trace.source.metric in (*ANGULAR, "mahalanobis")  # their arithmetic
         share = 6.2 if n > 7 else 4.9 if long else 5.6
-        tables = beside((data, min(max(variables + 1, n / 2), 7)), (matrix, min(n, 9)))
+        tables = beside((data, min(max(variables + 1, n / 2), 7)), (matrix, n))
         objects = self._objects(pair)
         if n + variables <= NARROW:
             return beside((stacked((tables, share), (working, 10 - share)), 8.5), (objects, 3.5))

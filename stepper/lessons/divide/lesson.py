@@ -12,17 +12,17 @@ from stepper.lessons.context import context
 from stepper.lessons.divide.tables import WHOLE_MATRIX, DivideTables
 from stepper.lessons.divide.words import DivideWords
 from stepper.lessons.lesson import Beat
-from stepper.lessons.trees import IN_PLAY_SIZE, MOST_HULLS, TreeLesson
+from stepper.lessons.trees import MOST_HULLS, TreeLesson, beside_heat
 from stepper.scene.panels import COLOURS, Table, Working, tone
 from stepper.scene.plots import Area, Hull, Layer, Lines, Plot
 from stepper.scene.questions import AskChoice, AskNumber, AskObjects, Question
-from stepper.scene.scene import Layout, Scene, beside
+from stepper.scene.scene import Layout, Scene
 
 MOST_LINES, MOST_RIVALS, OPTIONS = 12, 100, 6
 
 
 class Dividing(TreeLesson[DivisiveTree], method="divide"):
-    whole_matrix = WHOLE_MATRIX
+    whole_matrix, more_columns = WHOLE_MATRIX, 3
 
     @cached_property
     def beats(self) -> list[Beat]:
@@ -200,10 +200,11 @@ class Dividing(TreeLesson[DivisiveTree], method="divide"):
         objects: Plot,
         dendrogram: Plot,
     ) -> Layout:
-        tree, matrix = self.trace, beside((table, 1))
+        tree = self.trace
+        matrix: Layout = table
         if self.large and beat.kind != "end":
             heat = DivideTables(self.say, colours).heat(beat.part, beat.kind == "pick")
-            matrix = beside((heat, 2.5), (replace(table, largest=IN_PLAY_SIZE), 7.5))
+            matrix = beside_heat(heat, table)
         new = tree.parts_of(beat.part) if beat.kind == "split" else ()
         shown = [] if self.large else nodes.tolist()
         tones = [tone(-1 if colours[tree.firsts[n]] < 0 else self.colours[n]) for n in shown]

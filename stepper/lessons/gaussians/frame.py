@@ -9,10 +9,12 @@ from stepper.language.maths import plain
 from stepper.language.words import clipped
 from stepper.lessons.context import context
 from stepper.lessons.gaussians.arithmetic import Arithmetic, Quantity
+from stepper.measures.gaussians import Sample
 from stepper.scene.panels import Cell, Explain, Label, Role, Table, Working
-from stepper.scene.scene import Layout, beside, stacked
+from stepper.scene.scene import Layout, beside, stacked, type_size
 
 ROOMY = 3  # so many columns leave room for two variables
+ACROSS = 28  # characters in a row of large type
 
 
 def model_context(say: Arithmetic, trace: Trace[Any], method: str, *more: str) -> str:
@@ -35,7 +37,7 @@ def object_table(
 ) -> Table:
     """A row for each object, led by its values if there is room. The first can be `read`."""
     data = say.sample.data
-    lead = 1 if say.sample.d == 1 else 2 * (len(columns) <= ROOMY)
+    lead = 1 if say.sample.d == 1 else 2 * _has_room(say, len(columns), cell)
 
     def with_value(row: int, at: int) -> Cell | None:
         if at >= lead:
@@ -55,6 +57,20 @@ def object_table(
         rows,
         [column + lead],
     )
+
+
+def _has_room(say: Arithmetic, columns: int, cell: Callable[[int, int], Cell | None]) -> bool:
+    """For two variables. In large type, long numbers or names leave none."""
+    data = say.sample.data
+    if columns > ROOMY or type_size(len(data)) < 24:
+        return columns <= ROOMY
+    rows = range(len(data))
+    texts = [
+        [*map(say.name, rows)],
+        *([say.variables[a], *map(say.places[a].text, data.values[:, a])] for a in (0, 1)),
+        *([plain(c.value) for row in rows if (c := cell(row, at))] for at in range(columns)),
+    ]
+    return sum(max(map(len, column), default=0) for column in texts) <= ACROSS
 
 
 def parameter_table(
@@ -85,11 +101,22 @@ def in_brief(table: Table, d: int) -> Table:
 
 
 def model_layout(
-    d: int, objects: Table, parameters: Table | None, working: Working, plot: Layout, record: Layout
+    sample: Sample,
+    objects: Table,
+    parameters: Table | None,
+    working: Working,
+    plot: Layout,
+    record: Layout,
 ) -> Layout:
-    """Without a `record`, the working of several variables has its place too."""
-    below = beside((working, 6.1), (parameters, 3.5), (record, 2.4))
-    if d > 1:
-        left = beside((working, 5.3), (record, 2.4)) if record else working
-        below = beside((left, 7.8), (parameters, 4.2))
-    return stacked((beside((objects, 5.9), (plot, 6.1)), 5.6), (below, 4.4))
+    """`record` holds the log-likelihoods so far."""
+    small = type_size(sample.n) >= 24
+    above = beside((objects, 6.3), (plot, 5.7))
+    if sample.d == 1:
+        below = beside((working, 6.45), (parameters, 3.25), (record, 2.3))
+    elif small:  # long formulas in large type need the record's place
+        above = beside((objects, 5.3), (plot, 4.4), (record, 2.3))
+        below = beside((working, 7.3), (parameters, 4.7))
+    else:
+        below = beside((working, 5.6), (parameters, 4.2), (record, 2.2))
+    # Seven objects above and six parameters below just fit in 18 pt.
+    return stacked((above, 5.29), (below, 4.71)) if small else stacked((above, 5.6), (below, 4.4))

@@ -83,8 +83,7 @@ class Comparing(Lesson[Likeliest], method="likeliest_partition"):
             table = self._gains(scores, gains, row, target)
         parameters = self._parameters(scores, kind, j) if started else None
         working = self._working(scores, beat, row, target)
-        record = None if kind == "density" and fit.sample.d > 1 else self._record(beat)
-        layout = model_layout(fit.sample.d, table, parameters, working, plot, record)
+        layout = model_layout(fit.sample, table, parameters, working, plot, self._record(beat))
         key = f"end-{fit.search}" if kind == "end" else kind
         idea = self.words(f"likeliest.idea.{key}", **say.names(row, j))
         question = self._question(scores, beat, row, gains)

@@ -78,12 +78,12 @@ class Mixing(Lesson[Mixture], method="mixture"):
         known = now.iteration + (kind in ("score", "end"))
         record = likelihood_plot(self.say, fit.log_likelihoods, known, words("mixture.iteration"))
         layout = model_layout(
-            fit.sample.d,
+            fit.sample,
             self._sources(now, kind, j) if estimating else self._expected(now, kind, row, j),
             self._parameters(now, kind, quantity, j),
             self._working(now, kind, quantity, row, j),
             self._plot(now, kind, row, j),
-            None if kind == "weigh" and fit.sample.d > 1 else record,
+            record,
         )
         stage = ""
         if kind not in ("start", "end") and (now.iteration or not estimating):

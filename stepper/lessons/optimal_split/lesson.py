@@ -113,9 +113,8 @@ class Splitting(Lesson[Split], method="optimal_split"):
             right = stacked((view.series, 6.2), (detail, n + 1.35))
             return stacked((beside((left, 7.92), (right, 4.08)), 8.1), (view.working, 1.9))
         top = beside((view.series, 10), (tables.heat(columns, view.in_matrix), 2))
-        middle = beside((table, 4.7), (view.detail, 4.6), (view.curve, 2.7))
-        if finished:
-            middle = beside((tables.segments(), 7), (view.curve, 5))
+        numbers = tables.segments() if finished else beside((table, 4.7), (view.detail, 4.6))
+        middle = beside((numbers, 9.35), (view.curve, 2.65))
         return stacked((top, 3.8), (middle, 4.2), (view.working, 2))
 
     def _start(self) -> View:
