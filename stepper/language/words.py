@@ -69,7 +69,8 @@ class Words:
         """A cluster in about `room` characters: 3, {2, 4}, or {DOB, …+3} for DOB and three more."""
         if len(names) == 1 and not braces:
             return clipped(names[0])
-        shown = [clipped(name) for name in names[:room]]
+        # Each name takes a character and a separator, so no more than these could fit.
+        shown = [clipped(name) for name in names[: room // 2 + 4]]
         count = len(shown)
         while count > 1 and len(self.listed(shown[:count])) + 3 * (count < len(names)) > room:
             count -= 1

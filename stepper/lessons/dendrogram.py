@@ -7,7 +7,6 @@ import numpy as np
 
 from stepper.algorithms.hierarchy import Hierarchy
 from stepper.core.data import Data, Ints
-from stepper.core.trace import Lazy
 from stepper.language.numbers import Numbers, is_whole
 from stepper.language.words import Words, clipped
 from stepper.scene.panels import Label, tone
@@ -70,13 +69,15 @@ class Dendrogram:
                 for join in np.flatnonzero(drawn)
             ]
 
-        def name(place: int) -> Label:
-            row = tree.leaves[place]
-            return Label(clipped(self.shown.names[row]), tone(colours[row]), place in strong)
-
         x = Axis(-0.5 - n / 200, n - 0.5 + n / 200, ticks="none")
         if n <= MOST_NAMED:
-            x = Axis.named(Lazy(n, name))
+            names, tones = self.shown.names, colours.tolist()
+            x = Axis.named(
+                [
+                    Label(clipped(names[row]), tone(tones[row]), place in strong)
+                    for place, row in enumerate(tree.leaves.tolist())
+                ]
+            )
             layers.append(Points(self.tops[:n], colours, kind="small"))
         y = Axis(min(0, float(tree.levels.min())), self.ceiling)
         return Plot("tree", self.numbers.words("tree.dendrogram"), x, y, [*layers, *in_front])

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 
 from stepper.core.errors import InputError, one_of, yes_or_no
-from stepper.core.trace import Trace
+from stepper.core.trace import Lazy, Trace
 from stepper.language.names import briefly
 from stepper.language.words import Words, words_for
 from stepper.scene.panels import Heat, Table
@@ -86,7 +86,7 @@ class Lesson(ABC, Generic[T]):
         beats = self.beats
         return Film(
             self.words,
-            [beat.step for beat in beats],
+            Lazy(len(beats), lambda at: beats[at].step),
             lambda at: self.scene(beats[at]),
             self.summary,
             lambda words: type(self)(self.trace, words, self.switched_on).film(),

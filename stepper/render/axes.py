@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,13 +48,14 @@ class Axes:
     names: NameStyle
 
     def pixels(self, xy: Any) -> Floats:
-        corner, stretch, origin = self._mapping()
+        corner, stretch, origin = self._mapping
         return corner + (np.asarray(xy, float) - origin) * stretch
 
     def data(self, pixels: Any) -> Floats:
-        corner, stretch, origin = self._mapping()
+        corner, stretch, origin = self._mapping
         return origin + (np.asarray(pixels, float) - corner) / stretch
 
+    @cached_property
     def _mapping(self) -> Floats:
         box, x, y = self.box, self.x, self.y
         stretch = box.width / x.span, -box.height / y.span
@@ -103,12 +104,17 @@ def _y_ticks(y: Axis, length: float, size: float, words: Words) -> tuple[list[Ti
     return _ticks(y, length, PITCH * own if y.names else 1.45 * size, words), own
 
 
+def _placed(ticks: list[Tick], axes: Axes, side: int) -> list[Tick]:
+    """In pixels along x (side 0) or y (side 1)."""
+    places = axes.pixels(np.reshape([at for at, _ in ticks], (-1, 1)))[:, side].tolist()
+    return [(place, label) for place, (_, label) in zip(places, ticks, strict=True)]
+
+
 def _y_marks(axes: Axes, box: Box, size: float, words: Words) -> Marks:
     inner, y, lines, texts = axes.box, axes.y, [], []
     ticks, largest = _y_ticks(y, inner.height, size, words)
     room = inner.x - box.x - 0.3 * size - 1.3 * size * bool(y.title)
-    for at, (name, colour, bold) in ticks:
-        level = axes.pixels((axes.x.low, at))[1]
+    for level, (name, colour, bold) in _placed(ticks, axes, 1):
         text, own = fitted(plain(name), largest, room, bold, 1 if y.names else 0.7)
         texts.append(text_at(inner.x - 0.3 * size, level, text, own, colour, bold, 1))
         lines.append([(inner.x, level), (inner.right, level)])
@@ -121,8 +127,7 @@ def _x_marks(axes: Axes, box: Box, size: float, words: Words) -> Marks:
     pitch = PITCH * own
     if not x.names:
         pitch = max(3 * size, _widest(_ticks(x, 5, 1, words), size) + 1.5 * size)
-    for at, (name, colour, bold) in _ticks(x, inner.width, pitch, words):
-        across = axes.pixels((at, axes.y.low))[0]
+    for across, (name, colour, bold) in _placed(_ticks(x, inner.width, pitch, words), axes, 0):
         if upright:
             run = text_at(0, 0, shortened(plain(name), own, height, bold), own, colour, bold)
             left = min(across, box.right - own / 2) + 0.29 * own
@@ -150,11 +155,12 @@ def _titles(axes: Axes, box: Box, size: float) -> Iterator[Text]:
 
 def _apart(texts: list[Text]) -> list[Text]:
     """Without any tick that the edge of the box has pushed into its neighbour."""
-    kept: list[Text] = []
+    kept: list[tuple[Text, Box]] = []
     for text in texts:
-        if not kept or not kept[-1].box.meets(text.box):
-            kept.append(text)
-    return kept
+        box = text.box
+        if not kept or not kept[-1][1].meets(box):
+            kept.append((text, box))
+    return [text for text, _ in kept]
 
 
 def _spanning(axis: Axis, span: float) -> Axis:

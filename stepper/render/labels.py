@@ -1,6 +1,7 @@
 """Putting each label of a plot in the first free place round its point, or leaving it out."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -28,18 +29,25 @@ class Labeller:
         self.box = box
         self.labels: list[Box] = []
         self.points = np.empty((0, 3))  # x, y, radius
-        self.lines: list[Floats] = []
+        self.lines: list[Floats] = []  # each lines × points × 2
 
     def avoid(self, xy: Floats, radius: float) -> None:
         if len(xy) <= MOST_AVOIDED:
             self.points = np.vstack([self.points, np.column_stack([xy, np.full(len(xy), radius)])])
 
     def avoid_lines(self, xy: Floats) -> None:
-        """Each line is kept as dots, a few pixels apart."""
         if xy.size <= 2 * MOST_AVOIDED:
-            starts, ends = xy[..., :-1, :].reshape(-1, 2), xy[..., 1:, :].reshape(-1, 2)
-            dots = int(np.abs(ends - starts).max(initial=0) / 8) + 2
-            self.lines.append(np.linspace(starts, ends, dots).reshape(-1, 2))
+            self.lines.append(xy)
+
+    @cached_property
+    def _dots(self) -> Floats:
+        """The lines as dots a few pixels apart. All are known before the first label comes."""
+        dots = [np.empty((0, 2))]
+        for xy in self.lines:
+            starts, ends = xy[:, :-1].reshape(-1, 2), xy[:, 1:].reshape(-1, 2)
+            count = int(np.abs(ends - starts).max(initial=0) / 8) + 2
+            dots.append(np.linspace(starts, ends, count).reshape(-1, 2))
+        return np.vstack(dots)
 
     def below(self, label: Label, at: Any, gap: float, size: float) -> list[Shape]:
         """The name of a point in a row: straight under it, or one line lower."""
@@ -97,11 +105,12 @@ class Labeller:
     def _free(self, place: Box, attempt: Try) -> bool:
         if not self.box.holds(place) or any(place.meets(other) for other in self.labels):
             return False
-        if not attempt.over_points and _covers(place, self.points[:, :2], self.points[:, 2:]):
+        if not attempt.over_points and _covers(place, self.points[:, :2], self.points[:, 2]):
             return False
-        return attempt.over_lines or not any(_covers(place, line, 1) for line in self.lines)
+        return attempt.over_lines or not _covers(place, self._dots, 1)
 
 
 def _covers(place: Box, xy: Floats, radius: Any) -> bool:
-    near = np.abs(xy - place.middle) - radius < (place.width / 2, place.height / 2)
-    return bool(near.all(axis=1).any())
+    x, y = place.middle
+    across = np.abs(xy[:, 0] - x) - radius < place.width / 2
+    return bool((across & (np.abs(xy[:, 1] - y) - radius < place.height / 2)).any())

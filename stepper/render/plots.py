@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.spatial import ConvexHull
 
 from stepper.core.data import Floats
 from stepper.render.axes import Axes
@@ -23,6 +22,8 @@ def _polygon(corners: int, turn: float, radius: float, waist: float = 1) -> Floa
 
 
 CIRCLE = _polygon(16, 0, 1)
+OUTWARDS = _polygon(16 * 9, -4, 1)
+NEAREST_CORNERS = CIRCLE.repeat(9, axis=0)  # to each of those directions
 # Seven markers against eight colours, so that 56 clusters all differ.
 MARKERS = (
     _polygon(4, 0.5, 1.3),
@@ -131,7 +132,8 @@ def _lines(lines: Lines, xy: Floats) -> Iterator[Shape]:
 
 
 def _hull(xy: Floats, reach: float) -> Floats:
-    if len(xy) > 16:  # only points that are outermost in some direction matter
-        xy = xy[np.unique((xy @ _polygon(32, 0, 1).T).argmax(axis=0))]
-    around = (xy[:, None] + reach * CIRCLE).reshape(-1, 2)
-    return around[ConvexHull(around).vertices]
+    """Once round the points: the outermost in each direction, moved outwards by `reach`."""
+    if len(xy) > 32:
+        xy = xy[(OUTWARDS[::4] @ xy.T).argmax(axis=1)]
+    around = xy[(OUTWARDS @ xy.T).argmax(axis=1)] + reach * NEAREST_CORNERS
+    return around[np.append(True, (around[1:] != around[:-1]).any(axis=1))]

@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 
 import numpy as np
@@ -35,22 +36,15 @@ def elements(shapes: Iterable[Shape], theme: Theme) -> str:
 def _element(shape: Shape, theme: Theme) -> str:
     colour = theme(shape.colour)
     match shape:
-        case Text(x, y, text, size):
-            # The length holds the layout where the reader lacks the font that was measured.
-            return (
-                f'<text x="{x:.1f}" y="{y:.1f}" font-size="{size:.3g}"'
-                + f' textLength="{shape.width:.1f}"' * (len(text) > 2)
-                + f' fill="{colour}"' * bool(shape.colour != "ink")
-                + ' font-weight="bold"' * bool(shape.bold)
-                + ' font-style="italic"' * shape.italic
-                + f' transform="rotate(-90 {x:.1f} {y:.1f})"' * bool(shape.upright)
-                + f">{escape(text, quote=False)}</text>"
-            )
+        case Text():
+            return _text(shape, colour)
         case Rect():
             return f'<rect {_box(shape.box)} rx="{shape.radius}"{_paint(shape, colour)}/>'
         case Path():
             lines = np.asarray(shape.lines)
-            pair = "%.0f %.0f " if lines.size > 600 else "%.1f %.1f "
+            pair = "%.1f %.1f "
+            if lines.size > 600:  # whole numbers are shorter, and far quicker to write
+                lines, pair = lines.round().astype(int), "%d %d "
             line = "M" + (pair * lines.shape[1]).rstrip() + "Z" * bool(shape.opacity)
             data = (line * len(lines)) % tuple(lines.ravel().tolist())
             return f'<path d="{data}"{_paint(shape, colour)}/>'
@@ -58,6 +52,21 @@ def _element(shape: Shape, theme: Theme) -> str:
     return (
         f'<image {_box(shape.box)} preserveAspectRatio="none" style="image-rendering:pixelated" '
         f'href="data:image/png;base64,{picture}"/>'
+    )
+
+
+@lru_cache(5_000)  # most of a frame's text was in an earlier one
+def _text(run: Text, colour: str) -> str:
+    x, y = f"{run.x:.1f}", f"{run.y:.1f}"
+    # The length holds the layout where the reader lacks the font that was measured.
+    return (
+        f'<text x="{x}" y="{y}" font-size="{run.size:.3g}"'
+        + f' textLength="{run.width:.1f}"' * (len(run.text) > 2)
+        + f' fill="{colour}"' * bool(run.colour != "ink")
+        + ' font-weight="bold"' * bool(run.bold)
+        + ' font-style="italic"' * run.italic
+        + f' transform="rotate(-90 {x} {y})"' * bool(run.upright)
+        + f">{escape(run.text, quote=False)}</text>"
     )
 
 

@@ -1,7 +1,9 @@
 """Scenes as plain text: reprs, narration and worked solutions."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from stepper.language.maths import plain
@@ -75,12 +77,14 @@ def _flush_right(text: str, width: int) -> str:
 
 def columns_in(text: str) -> int:
     """Its width in a fixed-width font, where a Chinese character takes two."""
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in text
-    )
+    return sum(map(_columns, text))
+
+
+@cache
+def _columns(c: str) -> int:
+    return 0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
 
 
 def harmless(text: str) -> str:
     """A label must not steer the terminal."""
-    return "".join(" " if c != "\n" and unicodedata.category(c) == "Cc" else c for c in text)
+    return re.sub("[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)

@@ -1,6 +1,6 @@
 """The player. Frames are sent ahead of the reader, so a step needs no trip to the kernel."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import anywidget
@@ -57,6 +57,7 @@ class Player(anywidget.AnyWidget):
         index = _place_in(scenes, index)
         self.film, self._take = scenes, self._take + 1
         self.drawing = lru_cache(8)(lambda at: draw(scenes[at]))
+        self._summary = cache(lambda: summary(scenes))
         return {
             "take": self._take,
             "length": len(scenes),
@@ -97,7 +98,7 @@ class Player(anywidget.AnyWidget):
         self.send(reply)
 
     def __repr__(self) -> str:
-        return summary(self.film)
+        return self._summary()
 
     def _repr_mimebundle_(self, **_: Any) -> Any:
         """The widget, with a still frame for a reader who has no kernel."""

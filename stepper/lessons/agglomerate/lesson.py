@@ -29,10 +29,10 @@ class Merging(TreeLesson[Tree], method="agglomerate"):
     switches = ("lance_williams",)
 
     @cached_property
-    def beats(self) -> list[Beat]:
-        last = len(self.trace.steps)
-        beats = [Beat(s, kind) for s in range(1, last + 1) for kind in ("find", "join", "update")]
-        return [Beat(0, "start"), *beats[:-1], Beat(last, "end")]
+    def beats(self) -> Lazy[Beat]:
+        ends = {0: "start", 3 * len(self.trace.steps): "end"}
+        kinds = "update", "find", "join"
+        return Lazy(max(ends) + 1, lambda at: Beat((at + 2) // 3, ends.get(at, kinds[at % 3])))
 
     @cached_property
     def say(self) -> MergeWords:
@@ -46,10 +46,10 @@ class Merging(TreeLesson[Tree], method="agglomerate"):
 
         They are dealt from the root down, so that the last and largest clusters all differ.
         """
-        sizes, n = self.trace.sizes.tolist(), len(self.trace.data)
+        sides, n = np.sort(self.trace.joins), len(self.trace.data)
+        sides = np.take_along_axis(sides, np.argsort(-self.trace.sizes[sides], kind="stable"), 1)
         colours, used = [-1] * (2 * n - 2) + [0], [1] + [0] * (COLOURS - 1)
-        for node, pair in reversed(list(enumerate(self.trace.joins.tolist(), n))):
-            larger, smaller = sorted(pair, key=lambda side: (-sizes[side], side))
+        for node, (larger, smaller) in reversed(list(enumerate(sides.tolist(), n))):
             if larger < n:
                 used[colours[node]] -= 1
             else:
@@ -89,8 +89,9 @@ class Merging(TreeLesson[Tree], method="agglomerate"):
         idea, working = self.say.beat(beat, others, rivals)
         made = step - (kind == "find")
         lines = self._lines(kind, pair, node, others)
-        objects = self._objects(made, lines, pair + others[:1] * (kind == "update"))
-        dendrogram = self._tree(made, kind)
+        colours = self._object_colours(made)
+        objects = self._objects(made, colours, lines, pair + others[:1] * (kind == "update"))
+        dendrogram = self._tree(made, colours, kind)
         return Scene(
             words,
             self.context,
@@ -175,14 +176,17 @@ class Merging(TreeLesson[Tree], method="agglomerate"):
         return self.arranged(matrix, working, objects, tree, clusters)
 
     def _object_colours(self, made: int) -> Ints:
-        return self.colours[self.trace.nodes_after(made)][self.trace.partition_after(made)]
+        tree = self.trace
+        nodes = tree.nodes_after(made)
+        nodes = nodes[np.argsort(tree.starts[nodes])]  # each is a run of leaves
+        return self.colours[nodes].repeat(tree.sizes[nodes])[tree.starts[: len(tree.data)]]
 
-    def _tree(self, made: int, kind: str) -> Plot:
+    def _tree(self, made: int, colours: Ints, kind: str) -> Plot:
         drawn = np.arange(len(self.trace.joins)) < made
         stressed = made - 1 if kind in ("join", "update") else None
-        return self.dendrogram.plot(self._object_colours(made), drawn, stressed=stressed)
+        return self.dendrogram.plot(colours, drawn, stressed=stressed)
 
-    def _objects(self, made: int, lines: list[Layer], in_play: list[int]) -> Plot:
+    def _objects(self, made: int, colours: Ints, lines: list[Layer], in_play: list[int]) -> Plot:
         tree = self.trace
         nodes = tree.nodes_after(made)
         largest = nodes[np.argsort(-tree.sizes[nodes], kind="stable")[:MOST_HULLS]]
@@ -191,7 +195,7 @@ class Merging(TreeLesson[Tree], method="agglomerate"):
             for node in largest[tree.sizes[largest] > 1]
         ]
         named = tree.firsts[in_play].tolist()
-        return self.map.plot(self._object_colours(made), behind=[*hulls, *lines], in_play=named)
+        return self.map.plot(colours, behind=[*hulls, *lines], in_play=named)
 
     def _lines(self, kind: str, pair: list[int], node: int, others: list[int]) -> list[Layer]:
         """What the matrix reads is amber and dashed; what it writes has the cluster's colour."""
@@ -259,7 +263,8 @@ class Merging(TreeLesson[Tree], method="agglomerate"):
     def glance(self, step: int) -> tuple[Plot, str]:
         kind = "join" if step else "start"
         idea, _ = self.say.beat(Beat(step, kind), [], [])
-        return self._tree(step, "end" if step == len(self.trace.joins) else kind), idea
+        kind = "end" if step == len(self.trace.joins) else kind
+        return self._tree(step, self._object_colours(step), kind), idea
 
     def summary(self) -> Scene:
         title = self.words("tree.summary", count=len(self.trace.data))
