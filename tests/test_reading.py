@@ -11,6 +11,7 @@ from pandas.testing import assert_frame_equal
 
 from stepper import InputError, dataset, datasets, read_matrix, read_table
 from stepper.tables.bundled import course_folder
+from stepper.tables.cells import parse_number
 from stepper.tables.grid import Unsettled
 from stepper.tables.writing import write_table
 
@@ -96,6 +97,25 @@ def test_ordinary_variants_of_the_bundled_tables_read_the_same(form):
         ("k;x\nA;1.234,5\nB;2.000", ["A", "B"], ["x"], [[1234.5], [2000]]),
         ("k;x\nA;1 234\nB;2\xa0000,5", ["A", "B"], ["x"], [[1234], [2000.5]]),
         ("k;x\nA;6,828\nB;9,241", ["A", "B"], ["x"], [[6.828], [9.241]]),
+        ("k,x\nA,6.828\nB,9.241", ["A", "B"], ["x"], [[6.828], [9.241]]),
+        ("k\tx\nA\t6.828\nB\t9.241", ["A", "B"], ["x"], [[6.828], [9.241]]),
+        ("k;x\nA;6.828\nB;0.241", ["A", "B"], ["x"], [[6.828], [0.241]]),
+        ("k,x\nA,120.125\nB,130", ["A", "B"], ["x"], [[120.125], [130]]),
+        ("den;x\n1.2.2024;5\n2.2.2024;3", ["1.2.2024", "2.2.2024"], ["x"], [[5], [3]]),
+        ("age,x\n17,8\n4,6\n23,5", [1, 2, 3], ["age", "x"], [[17, 8], [4, 6], [23, 5]]),
+        ("X,Y\n1,8\n2,6\n3,5", [1, 2, 3], ["X", "Y"], [[1, 8], [2, 6], [3, 5]]),
+        ("p,q\n1/2,2/8\n1/4,4/8", [1, 2], ["p", "q"], [[0.5, 0.25], [0.25, 0.5]]),
+        (
+            "k,x\nA,1\nB,3\nMin,7\nC,4\nMax,9",
+            ["A", "B", "Min", "C", "Max"],
+            ["x"],
+            [[1], [3], [7], [4], [9]],
+        ),
+        ("[1] 5.1 4.9\n[3] 4.7 5.0", [1, 2, 3, 4], ["x"], [[5.1], [4.9], [4.7], [5]]),
+        ("[1] 5 4\n[2] 7 6", ["[1]", "[2]"], ["x1", "x2"], [[5, 4], [7, 6]]),
+        ("[[1,5; 2,5], [3,5; 4]]", [1, 2], ["x1", "x2"], [[1.5, 2.5], [3.5, 4]]),
+        ("k;x\n\u3000甲\xa0; 1\t\n 乙 丙 ;2", ["甲", "乙 丙"], ["x"], [[1], [2]]),
+        ('k,"mean\r\nage"\r\nA,1\r\nB,2', ["A", "B"], ["mean\nage"], [[1], [2]]),
         ("k,x\nA,√4\nB,7/2", ["A", "B"], ["x"], [[2], [3.5]]),
     ],
 )
@@ -114,6 +134,36 @@ def test_small_forms(text, labels, columns, values):
         ('k,x\nA,"1,120"\nB,963', {"decimal": "."}, [[1120], [963]]),
         ("k;x\nA;1.120\nB;963", {"decimal": ","}, [[1120], [963]]),
         ("k\tx\nA\t12,345\nB\t23,456", {"decimal": "."}, [[12345], [23456]]),
+        ("k;x\nA;6.828\nB;9.241", {"decimal": ","}, [[6828], [9241]]),
+        ("k;x\nA;6.828\nB;9.241", {"decimal": "."}, [[6.828], [9.241]]),
+        ("k\tx\n1.2.2024\t6.828\n2.2.2024\t9.241", {"decimal": ","}, [[6828], [9241]]),
+        ("k,x\nA,1.120\nB,963", {"decimal": ","}, [[1120], [963]]),
+        ("participant,x\n17,8\n4,6", {"labels": "participant"}, [[8], [6]]),
+        ("Sample No.,x\n17,8\n4,6", {"labels": "Sample No."}, [[8], [6]]),
+        (",Unnamed: 0,x\n0,17,8\n1,4,6", {"columns": ["x"]}, [[8], [6]]),
+        ("X,age\n1,8\n2,6\n3,5", {"labels": "X"}, [[8], [6], [5]]),
+        ("1. 8\n2. 6\n3. 5", {"labels": 1}, [[8], [6], [5]]),
+        ("t,x\n2019/20,8\n2020/21,6", {"labels": "t"}, [[8], [6]]),
+        ("t;x\n1/2024;8\n2/2024;6", {"labels": "t"}, [[8], [6]]),
+        ("t,x\n01.2024,8\n02.2024,6", {"labels": "t"}, [[8], [6]]),
+        ("day,x\n1/5,8\n1/6,6", {"labels": "day"}, [[8], [6]]),
+        ("k,t,x\nA,20240105,8\nB,20240105,6", {"columns": ["x"]}, [[8], [6]]),
+        ("k,bp,x\nA,120/80,8\nB,135/85,6", {"columns": ["x"]}, [[8], [6]]),
+        ("k;x\nA;8\nB;6\nCelkový součet;14", {"totals": True}, [[8], [6]]),
+        ("k,x,y,All\nA,1,2,3\nB,4,5,9\nAll,5,7,12", {"totals": True}, [[1, 2], [4, 5]]),
+        ("k,x\nA,8\nB,6\nC,1\nMin,1\nMax,8\nSD,3.6", {"totals": True}, [[8], [6], [1]]),
+        ("k,x\nA,8\nB,6\nC,1\nSD,7\nTotal,22", {"totals": True}, [[8], [6], [1], [7]]),
+        ("k,x,y\nEU,7,9\nA,1,5\nB,4,2\nC,2,2", {"totals": True}, [[1, 5], [4, 2], [2, 2]]),
+        ("kraj,2022,2021\nA,5,6\nB,7,9", {"header": True}, [[5, 6], [7, 9]]),
+        ("sample,0.5,1.5\nA,5,6\nB,7,9", {"header": True}, [[5, 6], [7, 9]]),
+        ("0,1,2,3\n5,6,7,9\n4,1,1,2", {"header": True}, [[5, 6, 7, 9], [4, 1, 1, 2]]),
+        ("0\n" + "1.5\n" * 10, {"header": True}, [[1.5]] * 10),
+        (
+            "wine,400,450\n" + "".join(f"W{i},.5,.2\n" for i in range(5)),
+            {"header": True},
+            [[0.5, 0.2]] * 5,
+        ),
+        ("A,#DIV/0!,#REF!\nB,3,4\nC,1,9", {"skip": [1]}, [[3, 4], [1, 9]]),
         ("1 8 9\n2 6 2\n3 6 5", {"labels": 1}, [[8, 9], [6, 2], [6, 5]]),
         ("firm,x\n1,8\n2,6\n3,5", {"labels": False}, [[1, 8], [2, 6], [3, 5]]),
         ("t,x\n1950,8\n1960,6", {"labels": "t"}, [[8], [6]]),
@@ -167,6 +217,7 @@ def test_a_doubt_names_the_arguments_that_settle_it(text, choice, values):
         ("w,x\n5 kg,1\n6 kg,2", "units"),
         ("k,x\nA,1\nB,2024-01-02\nC,3", "not a number"),
         ('k,x\n"A,1\nB,2\nC,3', "Line 2 .*quotation mark"),
+        ("[[1. 2.]\n ...\n [5. 6.]]", "'...' outside its rows"),
         ("k,x\n", "no numbers"),
         ("\n \n", "empty"),
         ("nowhere.csv", "Cannot read nowhere.csv"),
@@ -175,6 +226,48 @@ def test_a_doubt_names_the_arguments_that_settle_it(text, choice, values):
 def test_faults_are_named(text, message):
     with pytest.raises(InputError, match=message):
         read_table(text)
+
+
+def test_columns_that_are_left_out_still_speak_for_the_decimal_mark():
+    text = "k\tx\ty\nA\t6.828\t{}\nB\t9.241\t2"
+    with pytest.raises(Unsettled, match="thousands"):
+        read_table(text.format("1,5"), columns="x")
+    assert read_table(text.format("1.5").replace("\t", ";"), columns="x").x["A"] == 6.828
+
+
+def test_many_short_numbers_that_never_repeat_may_be_ids():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"tag": random.permutation(90)[:50] + 1, "x": random.normal(size=50)})
+    with pytest.raises(Unsettled, match="labels='tag'"):
+        read_table(table.to_csv(index=False))
+    for measured in (random.integers(1, 90, 50), np.arange(0, 250, 5)):
+        assert read_table(table.assign(tag=measured).to_csv(index=False)).shape == (50, 2)
+
+
+@pytest.mark.parametrize("form", ["clean", "czech", "quoted", "padded"])
+def test_a_table_of_many_batches_is_read_to_the_last_digit(form, monkeypatch):
+    monkeypatch.setattr("stepper.tables.packed.BATCH", 128)
+    random = np.random.default_rng(1)
+    values = random.normal(size=(300, 3)) * 10.0 ** random.integers(-40, 40, (300, 3))
+    table = pd.DataFrame(values, [f"Žďár {i}" for i in range(300)], [*"abc"])
+    assert_frame_equal(read_table(FORMS[form](table.to_csv())), table, check_exact=True)
+    table.iloc[[290, 5], [1, 2]] = [[np.nan, 1], [1, np.nan]]
+    with pytest.raises(InputError, match=r"'Žďár 290' \(line 292\), column 'b' is missing"):
+        read_table(FORMS[form](table.to_csv()))
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.text("015.eE+-", max_size=5))
+def test_a_cell_among_plain_numbers_reads_as_it_does_alone(cell):
+    try:
+        expected = parse_number(cell, ".").value
+    except InputError:
+        expected = None
+    try:
+        found = read_table(f"k;x\nA;0.5\nB;{cell}\nC;2", decimal=".", labels="k").x["B"]
+    except InputError:
+        found = None
+    assert found == expected
 
 
 def test_other_encodings_need_the_argument(tmp_path):

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -20,7 +20,8 @@ from stepper.tables.grid import (
     shown,
     value_of,
 )
-from stepper.tables.naming import is_text, whole_numbers
+from stepper.tables.naming import count_up, is_text, rise, whole_numbers
+from stepper.tables.packed import Rows
 
 BLANKS = {*MISSING, "NA", "NaN", "x", "X", "×"}  # what people put where a value is not needed
 
@@ -29,7 +30,7 @@ BLANKS = {*MISSING, "NA", "NaN", "x", "X", "×"}  # what people put where a valu
 class Block:
     """The values, with a row of names above them and a column of names beside them or not."""
 
-    rows: list[list[str]]  # "" where there is no value
+    rows: Rows  # "" where there is no value
     lines: list[int]
     top: int  # the first line used
     labels: list[str] | None
@@ -38,26 +39,24 @@ class Block:
 
     @cached_property
     def counts(self) -> list[int]:
-        return [len(row) - row.count("") for row in self.rows]
+        return self.rows.counts.tolist()
 
     @cached_property
     def shape(self) -> str | None:
-        rows, counts, n = self.rows, self.counts, len(self.rows)
-        if (n == 1 or set(map(len, rows)) == {1}) and not self.labels:
-            size = sum(map(len, rows))
+        rows, counts, widths, n = self.rows, self.counts, self.rows.widths.tolist(), len(self.rows)
+        if (n == 1 or set(widths) == {1}) and not self.labels:
+            size = sum(widths)
             complete = sum(counts) == size and math.isqrt(8 * size + 1) ** 2 == 8 * size + 1
             return "condensed" if complete and size and len(self.heads or "x") == 1 else None
         if not any(counts):
             return None
-        if n > 1 and all(count == len(row) == n for row, count in zip(rows, counts, strict=True)):
+        if n > 1 and {*counts, *widths} == {n}:
             return "square"
-        if set(counts) == {n - 1} and all(
-            len(row) <= n and not any(row[i : i + 1]) for i, row in enumerate(rows)
-        ):
+        if set(counts) == {n - 1} and max(widths) <= n and not any(rows.at(*np.diag_indices(n))):
             return "square"
-        indents = [len(row) - count for row, count in zip(rows, counts, strict=True) if count]
-        if any(any(row[: len(row) - count]) for row, count in zip(rows, counts, strict=True)):
+        if replace(rows, widths=rows.widths - counts).counts.any():
             return None  # a hole
+        indents = [width - count for width, count in zip(widths, counts, strict=True) if count]
         steps = {b - a for a, b in pairwise(indents)}
         if counts in ([*range(n)], [*range(1, n + 1)]) and not any(indents):
             return "lower"
@@ -108,11 +107,13 @@ class Block:
     def is_half_zeros(self) -> bool:
         if self.shape != "square" or self.counts[0] < len(self.rows):
             return False
-        return not (np.tril(self._top_left, -1).any() and np.triu(self._top_left, 1).any())
+        return is_one_sided(self._top_left)
 
     @cached_property
     def _top_left(self) -> Floats:
-        return np.array([[value_of(cell) for cell in row[:30]] for row in self.rows[:30]], float)
+        n = min(len(self.rows), 30)
+        cells = self.rows.at(*np.indices((n, n)))
+        return np.array([value_of(cell) for cell in cells], float).reshape(n, n)
 
     def _row(self, i: int) -> str:
         return f"Row {shown(self.labels[i]) if self.labels else i + 1} (line {self.lines[i]})"
@@ -120,11 +121,13 @@ class Block:
     def _cell(self, i: int, j: int) -> str:
         heads = self.heads or (self.labels if self.shape != "upper" else None) or []
         if self.shape == "upper":  # its rows end in the last column, wherever they start
-            j += max(len(heads), *map(len, self.rows)) - len(self.rows[i])
+            j += max(len(heads), self.rows.widths.max()) - len(self.rows[i])
         return f"{self._row(i)}, column {shown(heads[j]) if j < len(heads) else j + 1}"
 
-    def refusal(self, i: int, position: int, fault: str) -> InputError:
-        j = [j for j, cell in enumerate(self.rows[i]) if cell][position]
+    def refusal(self, position: int, fault: str) -> InputError:
+        """The error for one of the cells that hold a value, counted row by row."""
+        i = int(np.searchsorted(np.cumsum(self.counts), position, "right"))
+        j = [j for j, cell in enumerate(self.rows[i]) if cell][position - sum(self.counts[:i])]
         return InputError(f"{self._cell(i, j)} {fault}.")
 
     def misfit(self, grid: Grid) -> InputError:
@@ -150,45 +153,55 @@ class Block:
         )
 
 
+def is_one_sided(square: Floats) -> bool:
+    """Whether one of the two triangles is filled with zeros."""
+    return not all(any(row[:i].any() for i, row in enumerate(side)) for side in (square, square.T))
+
+
 def blocks_of(grid: Grid, header: bool | None, labels: bool | None) -> Iterator[Block]:
     """Each reading that the cells allow. Words can only be names; rising numbers may be."""
     rows, start = grid.rows, _first_row(grid.rows)
     worded = header is not False and _has_words_above(grid, start)
+    values = replace(rows, pack=rows.pack.emptied(BLANKS))
     tops = [(start, worded)] if worded or not header else []
     numbered = header is not False and _may_name(rows[start][not is_number(rows[start][0]) :])
-    if numbered and is_word(rows[start][0]) and not is_text([row[0] for row in rows[start:]]):
+    if numbered and is_word(rows[start][0]) and not is_text(_first_column(rows, start)):
         tops = []  # a word in the corner
     if start + 1 < len(rows) and (numbered or not tops):
         tops.append((start + 1, True))
     for at, headed in tops or [(start, False)]:
-        column = [row[0] for row in rows[at:]]
+        column = _first_column(rows, at)
         repeats_header = headed and len(column) > 1 and {*column} <= {*rows[at - 1]}
         either = not is_text(column) and (_may_name(column) or repeats_header)
         ways = [False, True] if either else [is_text(column)]
         for labelled in ways if labels is None else [labels]:
-            block = _block(grid, at, headed, labelled)
+            block = _block(grid, values, at, headed, column if labelled else None)
             rivals_words = worded and at > start and not block.named_alike
             if header or not (is_number(block.corner) or rivals_words):
                 yield block
 
 
-def _first_row(rows: list[list[str]]) -> int:
+def _first_column(rows: Rows, start: int) -> list[str]:
+    return list(rows.columns(0)[start:])
+
+
+def _first_row(rows: Rows) -> int:
     """Where the matrix starts. Without a diagonal, its first row may hold only a name."""
-    first = next((i for i, row in enumerate(rows[:SAMPLE]) if _holds_values(row)), None)
+    first = next((i for i in range(len(rows))[:SAMPLE] if _holds_values(rows[i])), None)
     if first is None:
         raise InputError(f"The matrix has no numbers. It starts with {shown(' '.join(rows[0]))}.")
     if not first or {*rows[first - 1][1:]} - BLANKS:
         return first
     name, above = rows[first - 1][0], rows[first - 2] if first > 1 else []
-    labelled = is_text([row[0] for row in rows[first:]])
-    widths = [len(row) for row in rows[first : first + 2]]
+    labelled = is_text(_first_column(rows, first))
+    widths = rows.widths[first : first + 2].tolist()
     opens_triangle = widths == [2, 3] and value_of(rows[first][1]) != value_of(rows[first + 1][2])
     return first - (name in BLANKS or (labelled and (name in above or opens_triangle)))
 
 
 def _has_words_above(grid: Grid, start: int) -> bool:
     """Whether the line above is a header. In spaced text a title has several cells too."""
-    above, labels = grid.rows[start - 1] if start else [], [row[0] for row in grid.rows[start:]]
+    above, labels = grid.rows[start - 1] if start else [], _first_column(grid.rows, start)
     if len(above) < 2 or not grid.spaced or {*above} & {*labels}:
         return len(above) > 1
     adjacent = grid.lines[start] == grid.lines[start - 1] + 1
@@ -203,19 +216,14 @@ def _holds_values(row: list[str]) -> bool:
 
 def _may_name(cells: list[str]) -> bool:
     numbers = whole_numbers(cells)
-    counted = all(b == a + 1 for a, b in pairwise(numbers))
-    rising = all(a < b for a, b in pairwise(numbers))
-    return len(numbers) > 1 and (counted or (rising and numbers[0] >= 1700))
+    return count_up(numbers) or (len(numbers) > 1 and rise(numbers) and numbers[0] >= 1700)
 
 
-def _block(grid: Grid, at: int, headed: bool, labelled: bool) -> Block:
-    rows = [["" if cell in BLANKS else cell for cell in row[labelled:]] for row in grid.rows[at:]]
-    for row in rows:
-        while row and not row[-1]:
-            row.pop()
-    labels = [row[0] for row in grid.rows[at:]] if labelled else None
-    heads, corner = list(grid.rows[at - 1]) if headed else [], ""
-    if labels and heads and heads[0] not in labels and len(heads) > max(map(len, rows)):
+def _block(grid: Grid, values: Rows, at: int, headed: bool, labels: list[str] | None) -> Block:
+    beside = bool(labels)
+    rows = Rows(values.pack, values.firsts[at:] + beside, values.widths[at:] - beside).trimmed()
+    heads, corner = grid.rows[at - 1] if headed else [], ""
+    if labels and heads and heads[0] not in labels and len(heads) > rows.widths.max():
         corner = heads.pop(0)
     heads = [name for name in heads if name]
     return Block(rows, grid.lines[at:], grid.lines[at - headed], labels, heads or None, corner)

@@ -1,17 +1,21 @@
 """A file's cells as text, before anything is known about what they mean."""
 
 import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import compress
+from functools import cached_property, lru_cache
+from itertools import compress, islice
 from typing import Any
+
+import numpy as np
 
 from stepper.core.errors import InputError
 from stepper.tables.cells import parse_number
+from stepper.tables.packed import Rows
 
 MOST_ROWS, MOST_CELLS = 1_000_000, 13_000_000  # a triangle of 5,000 objects fits
 SAMPLE = 200  # rows looked at to find the layout; every cell is checked later
-ORDINARY = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,30})?")
+ORDINARY = re.compile(r"-?[0-9]{1,20}+(?:[.,][0-9]{1,30}+)?+")
 MISSING = {"", "-", "–", "—", ".", "..", "…", "?", "*", "na", "n/a", "n.a.", "nan", "null", "#n/a"}
 
 
@@ -24,18 +28,19 @@ class Unsettled(InputError):
         super().__init__(f"{doubt} Pass {' or '.join(ways)}.")
 
 
-class Stored(str):
-    """A number that the file held as a number, so that its decimal mark is in no doubt."""
-
-
 @dataclass(frozen=True)
 class Grid:
     """Rows of stripped cells, each with the line or sheet row that it came from."""
 
-    rows: list[list[str]]
+    rows: Rows
     lines: list[int]
     separator: str | None = None  # None in a workbook
     skipped: tuple[int, ...] = ()
+
+    @cached_property
+    def top(self) -> list[list[str]]:
+        """The rows from which the layout is found."""
+        return list(self.rows.only(slice(SAMPLE)))
 
     @property
     def spaced(self) -> bool:
@@ -48,26 +53,18 @@ class Grid:
 
     def tidied(self) -> "Grid":
         """Without the empty rows, the empty columns and the empty cells that end a row."""
-        kept = list(map(any, self.rows))
-        rows, lines = list(compress(self.rows, kept)), list(compress(self.lines, kept))
-        if not rows:
+        kept = self.rows.counts > 0
+        if not kept.any():
             raise InputError("There is no table to read: the input is empty.")
-        empty = set(range(max(map(len, rows))))
-        for row in rows:
-            if not empty:
-                break
-            empty.difference_update(compress(range(len(row)), row))
-        if empty:
-            rows = [[cell for j, cell in enumerate(row) if j not in empty] for row in rows]
-        width = max(map(len, rows))
-        for place, row in enumerate(rows):
+        written = self.rows.only(kept).without_empty_columns()
+        rows = written.trimmed()
+        widths = rows.widths.copy()
+        for i in np.flatnonzero((widths < written.widths)[:SAMPLE]).tolist():
             # A heading that ends in an empty cell is not one that lacks its corner.
-            written = width if self.separator is None else len(row)
-            while not row[-1]:
-                row.pop()
-            if place < SAMPLE and len(row) > 1 and not any(map(is_number, row)):
-                row += [""] * (written - len(row))
-        return replace(self, rows=rows, lines=lines)
+            if widths[i] > 1 and not has_number(rows[i]):
+                widths[i] = written.widths[i]
+        lines = list(compress(self.lines, kept.tolist()))
+        return replace(self, rows=replace(rows, widths=widths), lines=lines)
 
 
 def check_size(rows: int, cells: int) -> None:
@@ -80,18 +77,25 @@ def check_size(rows: int, cells: int) -> None:
 @lru_cache(maxsize=4096)
 def value_of(cell: str) -> float | None:
     """A cell's value under whichever decimal mark fits. Good enough to find the layout."""
-    if ORDINARY.fullmatch(cell):
+    if ORDINARY.fullmatch(cell) and "," not in cell:
         return float(cell)
-    for decimal in ".,":
-        try:
-            return parse_number(cell, decimal).value
-        except InputError:
-            continue
-    return None
+    value = value_under(cell, ".")
+    return value_under(cell, ",") if value is None else value
+
+
+def value_under(cell: str, decimal: str) -> float | None:
+    try:
+        return parse_number(cell, decimal).value
+    except InputError:
+        return None
 
 
 def is_number(cell: str) -> bool:
-    return value_of(cell) is not None
+    return ORDINARY.fullmatch(cell) is not None or value_of(cell) is not None
+
+
+def has_number(cells: Iterable[str]) -> bool:
+    return any(map(is_number, cells))
 
 
 def is_missing(cell: str) -> bool:
@@ -100,6 +104,12 @@ def is_missing(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     return not (is_missing(cell) or is_number(cell))
+
+
+def is_half(holds: Callable[[str], bool], cells: Sequence[str]) -> bool:
+    """Whether something holds of at least half of the cells. It stops when that is clear."""
+    half = (len(cells) + 1) // 2
+    return len(list(islice(filter(holds, cells), half))) == half
 
 
 def shown(cell: str) -> str:

@@ -6,8 +6,20 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from stepper.core.errors import InputError
-from stepper.tables.grid import SAMPLE, Grid, Unsettled, is_missing, is_number, is_word, shown
-from stepper.tables.naming import KEY, THING, are_years, count_up, whole_numbers
+from stepper.tables.grid import (
+    SAMPLE,
+    Grid,
+    Unsettled,
+    has_number,
+    is_half,
+    is_missing,
+    is_number,
+    is_word,
+    shown,
+)
+from stepper.tables.naming import KEY, THING, are_years, count_up, rise, whole_numbers
+
+SHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")  # such as #DIV/0!
 
 
 @dataclass(frozen=True)
@@ -36,9 +48,7 @@ class Pattern:
 def find_header(grid: Grid, header: bool | None) -> tuple[list[str] | None, int]:
     """The column names, if there are any, and the position of the first row below them."""
     pattern = _pattern(grid)
-    rows = [
-        row if any(row[pattern.width :]) else row[: pattern.width] for row in grid.rows[:SAMPLE]
-    ]
+    rows = [row if any(row[pattern.width :]) else row[: pattern.width] for row in grid.top]
     first = next((i for i, row in enumerate(rows) if pattern.matches(row)), len(rows))
     named = [i for i in range(first) if pattern.is_named_by(rows[i]) and header is not False]
     exact = [i for i in named if len(rows[i]) == pattern.width]
@@ -69,8 +79,8 @@ def find_header(grid: Grid, header: bool | None) -> tuple[list[str] | None, int]
 
 
 def _pattern(grid: Grid) -> Pattern:
-    rows = grid.rows[:SAMPLE]
-    body = [row for row in rows if any(map(is_number, row[:SAMPLE]))]
+    rows = grid.top
+    body = [row for row in rows if has_number(row[:SAMPLE])]
     if not body:
         raise InputError(
             f"The table has no numbers: in line {grid.lines[len(rows) - 1]}, for one, "
@@ -79,19 +89,20 @@ def _pattern(grid: Grid) -> Pattern:
     widths = Counter(map(len, body))
     width = max(widths, key=lambda width: (widths[width], width))
     body = [row for row in body if len(row) == width][-max(2, 20_000 // width) :]
-    numbers = [sum(is_number(row[j]) for row in body) for j in range(width)]
-    return Pattern(width, [j for j in range(width) if 2 * numbers[j] >= len(body)])
+    columns = enumerate(zip(*body, strict=True))
+    return Pattern(width, [j for j, column in columns if is_half(is_number, column)])
 
 
 def _check_is_no_row(grid: Grid, at: int, pattern: Pattern) -> None:
     """Refuse to take for the header what may be a first row with a mistyped number."""
-    names = pattern.aligned(grid.rows[at])
+    names = pattern.aligned(grid.top[at])
     cells = [names[j] for j in pattern.numeric]
     numbers = [cell for cell in cells if is_number(cell)]
     years = len(numbers) > 1 and are_years(whole_numbers(numbers))
     counted = pattern.numeric[:1] == [0] and is_word(cells[0]) and count_up(whole_numbers(numbers))
-    alone = len(cells) == 1 and re.fullmatch(r"[-−(]?\d[\d.,]*\S{0,2}", cells[0])
-    if (alone and not _heads_labels(names[0])) or (numbers and not (years or counted)):
+    alone = len(cells) == 1 and re.fullmatch(r"[-−(<>]?\d[\d.,]*\S{0,2}", cells[0])
+    spoilt = alone or all(map(SHEET_ERROR.fullmatch, cells))
+    if (spoilt and not _heads_labels(names[0])) or (numbers and not (years or counted)):
         word = next(filter(is_word, cells))
         raise Unsettled(
             f"Line {grid.lines[at]} may be the header, or a row in which {shown(word)} is not a "
@@ -108,7 +119,7 @@ def _heads_labels(corner: str) -> bool:
 
 def _check_title(grid: Grid, at: int, header: bool | None) -> None:
     """Refuse to pass over a line of numbers, or to take a title for the first row."""
-    for row, line in zip(grid.rows[:at], grid.lines, strict=False):
+    for row, line in zip(grid.top[:at], grid.lines, strict=False):
         words = " ".join(row).split()[:SAMPLE]
         if sum(map(is_number, words)) >= max(2, len(words) / 2):
             doubt = f"Line {line} ({shown(' '.join(row))}) does not fit the rows below it."
@@ -123,13 +134,13 @@ def _check_title(grid: Grid, at: int, header: bool | None) -> None:
 
 def _past_title(grid: Grid, first: int, pattern: Pattern) -> int:
     """With no header in words, the first line that is not plainly a title."""
-    for at, row in enumerate(grid.rows[:first]):
+    for at, row in enumerate(grid.top[:first]):
         if row[0].startswith("# "):
             continue
         gaps = any(map(is_missing, row[1:])) or (is_missing(row[0]) and bool(row[0]))
         sentence = grid.spaced and (is_word(row[-1]) or len(row[0].split()) > 2)
         in_cells = len(row) >= pattern.width and not grid.spaced
-        if in_cells or ((gaps or any(map(is_number, row))) and not sentence):
+        if in_cells or ((gaps or has_number(row)) and not sentence):
             return at
         is_label = len(row) == 1 and " " not in row[0] and 0 not in pattern.numeric
         if (
@@ -143,28 +154,38 @@ def _past_title(grid: Grid, first: int, pattern: Pattern) -> int:
 
 def _numbers_are_names(grid: Grid, at: int, pattern: Pattern) -> bool:
     """Whether a first row of numbers, such as `station 1993 1994`, names the columns."""
-    row, below = grid.rows[at], grid.rows[at + 1 : at + SAMPLE]
+    row, below = grid.rows[at], list(grid.rows.only(slice(at + 1, at + SAMPLE)))
     names = pattern.aligned(row) if 0 not in pattern.numeric and is_number(row[0]) else row
-    if not below or pattern.width == 1 or len(names) != pattern.width:
+    if not below or len(names) != pattern.width:
         return False
     labelled = not is_number(names[0])
-    numbers = whole_numbers(names[labelled:])
-    if not numbers or any(a >= b for a, b in pairwise(numbers)):
-        return False
-    years = are_years(numbers) and not any(are_years(whole_numbers(r[labelled:])) for r in below)
-    counted = count_up(numbers) and numbers[0] <= 1
-    corner = _heads_labels(names[0])
-    if (years and count_up(numbers)) or (corner and (years or counted)):
+    numbers, body = whole_numbers(names[labelled:]), [row[labelled:] for row in below]
+    years = are_years(numbers) and not any(are_years(whole_numbers(row)) for row in body)
+    counted, corner = count_up(numbers) and numbers[0] <= 1, _heads_labels(names[0])
+    if (years and count_up(numbers)) or (corner and rise(numbers) and (years or counted)):
         return True
-    if labelled:
-        stems = {re.sub(r"\d", "", label) for label in (names[0], below[0][0])}
-        unlike = len(names[0]) > 2 and len(stems) > 1
+    unlike = labelled and re.sub(r"\d", "", names[0]) != re.sub(r"\d", "", below[0][0])
+    if pattern.width == 1:
+        likely = numbers == [0] and _have_decimals(body)  # pandas numbers its columns from 0
+    elif not (numbers and rise(numbers)):
+        newest_first = years and rise(numbers[::-1]) and (labelled or count_up(numbers[::-1]))
+        likely = newest_first or (corner and unlike and all(map(is_number, names[1:])))
+    elif years or corner or (len(numbers) > 1 and _have_decimals(body)):
+        likely = True
+    elif labelled:
+        likely = counted and unlike and len(names[0]) > 2
     else:
-        unlike = len(numbers) > 2 and not whole_numbers(below[0])
-    if years or corner or (counted and unlike):
+        likely = counted and len(numbers) > 2 and not whole_numbers(body[0])
+        likely = likely or numbers[:4] == [0, 1, 2, 3]
+    if likely:
         raise Unsettled(
             f"Line {grid.lines[at]} ({shown(' '.join(row))}) may name the columns or be a row.",
             {"header": True},
             {"header": False},
         )
     return False
+
+
+def _have_decimals(rows: list[list[str]]) -> bool:
+    """Whether so many cells all have decimals that a row of whole numbers is not one of them."""
+    return sum(map(len, rows)) >= 10 and not any(cell.isdigit() for row in rows for cell in row)

@@ -4,7 +4,7 @@ import re
 from itertools import combinations
 
 from stepper.core.errors import InputError
-from stepper.tables.grid import Unsettled, is_number
+from stepper.tables.grid import Unsettled, is_number, is_word
 
 Rows = list[list[str]]
 
@@ -29,6 +29,8 @@ def listed(text: str, separator: str | None, decimal: str | None) -> Rows:
         return [[name, *coordinates_of(cells)] for name, cells in points]
     if len(text) > LONGEST:
         return []
+    if vector := _r_vector(text):
+        return [[value] for value in vector]
     if found := ENCLOSED.fullmatch(text.strip()):
         return _enclosed(found[2], is_array=found[1] == "[")
     if (pairs := _all(PAIR, text)) and (square := _square(pairs)):  # d(A, B) = 2, AC = 5
@@ -67,13 +69,23 @@ def _enclosed(text: str, is_array: bool) -> Rows:
     return _if_numbers([[cell] for cell in cells_of(text)], 0)
 
 
+def _r_vector(text: str) -> list[str]:
+    """R prints a vector on lines that each start with the position of their first value."""
+    values: list[str] = []
+    for position, *cells in filter(None, map(str.split, text.splitlines())):
+        if position != f"[{len(values) + 1}]" or not cells or any(map(is_word, cells)):
+            return []
+        values += cells
+    return values
+
+
 def _all(pattern: re.Pattern[str], text: str) -> Rows:
     """What each match holds, if the matches make up the whole text."""
     rows, end = [], 0
     while found := pattern.match(text, end):
         rows.append([part for part in found.groups() if part is not None])
         end = found.end()
-    return [] if text[end:].strip(" \r\n.,;") else rows
+    return [] if not rows or text[end:].strip(" \r\n.,;") else rows
 
 
 def cells_of(text: str) -> list[str]:

@@ -3,8 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,9 +11,12 @@ import pandas as pd
 from stepper.core.data import is_list
 from stepper.core.errors import InputError, one_of, whole_number
 from stepper.tables import naming
-from stepper.tables.grid import Grid, Unsettled, check_size, is_number, is_word, shown
+from stepper.tables.grid import SAMPLE, Grid, Unsettled, check_size, is_number, is_word, shown
 from stepper.tables.header import find_header
-from stepper.tables.numerals import compact, decimal_mark, numbers_in
+from stepper.tables.marks import decimal_mark
+from stepper.tables.numerals import compact, numbers_in
+from stepper.tables.packed import Rows
+from stepper.tables.totals import named_totals, total_rows
 
 
 @dataclass(frozen=True)
@@ -36,16 +37,23 @@ class Sheet:
     def __init__(self, grid: Grid, header: bool | None) -> None:
         self.grid = grid
         self.header, self.start = find_header(grid, header)
-        self.rows, self.lines = grid.rows[self.start :], grid.lines[self.start :]
-        self.width = len(self.header or ()) or Counter(map(len, self.rows)).most_common(1)[0][0]
-        widest = max(self.width, max(map(len, self.rows)))
+        self.rows, self.lines = grid.rows.only(slice(self.start, None)), grid.lines[self.start :]
+        widths = self.rows.widths
+        self.width = len(self.header or ()) or Counter(widths.tolist()).most_common(1)[0][0]
+        widest = max(self.width, int(widths.max()))
         check_size(len(self.rows), len(self.rows) * widest)
-        full = (
-            row if len(row) == widest else row + [""] * (widest - len(row)) for row in self.rows
-        )
-        cells = list(chain.from_iterable(full))
-        self.columns = [cells[j::widest] for j in range(widest)]
+        top = list(self.rows.at(np.arange(len(self.rows))[:SAMPLE, None], np.arange(widest)))
+        self.samples = [top[j::widest] for j in range(widest)]  # how each column starts
         self.label: int | None = None
+        self._columns: dict[int, list[str]] = {}
+
+    def column(self, j: int) -> list[str]:
+        if j not in self._columns:
+            self._columns[j] = list(self.rows.columns(j))
+        return self._columns[j]
+
+    def is_distinct(self, j: int) -> bool:
+        return len(set(self.column(j))) == len(self.rows)
 
     def heading(self, j: int) -> str | None:
         return None if self.header is None else "".join(self.header[j : j + 1])
@@ -53,12 +61,12 @@ class Sheet:
     def name(self, j: int) -> str:
         """A column's heading, or x1, x2, … as in the textbooks."""
         number = j + 1 - (self.label is not None and self.label < j)
-        alone = len(self.columns) - (self.label is not None) == 1
+        alone = len(self.samples) - (self.label is not None) == 1
         return self.heading(j) or ("x" if alone else f"x{number}")
 
     def position(self, wanted: Any, argument: str) -> int:
         """The column with this name, or failing that this number."""
-        names = [self.name(j) if j != self.label else None for j in range(len(self.columns))]
+        names = [self.name(j) if j != self.label else None for j in range(len(self.samples))]
         if re.fullmatch("[0-9]{1,9}", str(wanted)) and str(wanted) not in names:
             return whole_number(f"A column number in {argument}", int(wanted), 1, len(names)) - 1
         return names.index(one_of(argument, str(wanted), [name for name in names if name]))
@@ -70,7 +78,7 @@ class Sheet:
         return {"columns": [self.name(j) for j in columns]}
 
     def row_name(self, i: int) -> str:
-        label = "" if self.label is None else self.columns[self.label][i]
+        label = "" if self.label is None else self.column(self.label)[i]
         return f"{shown(label) if label else i + 1} (line {self.lines[i]})"
 
     def refusal(self, j: int, i: int, fault: str) -> InputError:
@@ -88,7 +96,7 @@ class Sheet:
             doubt = f"{message} A line that is not part of the table can be left out."
             headed = [{"header": True}] * (i == 0 < len(row) - 1 and not self.header)
             return Unsettled(doubt, *map(self.grid.without, ways), *headed)
-        if j == 0 and self.label is None and len(self.columns) > 1:
+        if j == 0 and self.label is None and len(self.samples) > 1:
             return Unsettled(f"{message} The column may hold labels.", self.as_labels(j))
         return InputError(message)
 
@@ -108,7 +116,7 @@ def read_measurements(
         sheet.label = _find_labels(sheet, [str(name) for name in wanted or []])
     elif labels is not False:
         sheet.label = 0 if labels is True else sheet.position(labels, "labels")
-    others = [j for j in range(len(sheet.columns)) if j != sheet.label]
+    others = [j for j in range(len(sheet.samples)) if j != sheet.label]
     chosen = others if wanted is None else [sheet.position(name, "columns") for name in wanted]
     if not chosen or sheet.label in chosen:
         raise InputError("The table needs at least one column of numbers besides its labels.")
@@ -117,23 +125,26 @@ def read_measurements(
     names = [sheet.name(j) for j in chosen]
     if twice := _repeated(names, "column name", "columns", [j + 1 for j in chosen]):
         raise InputError(f"{twice} Each column needs its own.")
-    decimal = decimal or decimal_mark([sheet.columns[j] for j in chosen], grid.separator)
-    values = {
-        sheet.name(j): compact(numbers_in(sheet.columns[j], decimal, partial(sheet.refusal, j)))
-        for j in chosen
-    }
-    table = _without_totals(pd.DataFrame(values), sheet, totals, wanted is None)
+    numeric = [j for j in others if not naming.is_text(sheet.samples[j])]
+    unused = (sheet.rows.columns(j) for j in numeric if j not in chosen)
+    cells, n = sheet.rows.columns(*chosen), len(sheet.rows)
+    used = [cells[at : at + n] for at in range(0, len(cells), n)]
+    decimal = decimal or decimal_mark(used, grid.separator, unused, sheet.rows[0])
+    values = numbers_in(cells, decimal, lambda at, why: sheet.refusal(chosen[at // n], at % n, why))
+    table = pd.DataFrame(dict(zip(names, map(compact, values.reshape(-1, n)), strict=True)))
+    table = _without_totals(table, sheet, totals, wanted is None)
     title = sheet.grid.lines[: sheet.start - (sheet.header is not None)]
-    variables = [sheet.name(j) for j in others if not naming.is_text(sheet.columns[j])]
     table.index = _index(sheet, table.index, chosen)
-    return Reading(table, "data", grid.separator, decimal, title, variables)
+    return Reading(table, "data", grid.separator, decimal, title, list(map(sheet.name, numeric)))
 
 
 def _upright(grid: Grid) -> Grid:
     """A single line of numbers is one variable, as a flat list is."""
     if len(grid.rows) > 1 or not is_number(grid.rows[0][-1]):
         return grid
-    return Grid([[cell] for cell in grid.rows[0]], grid.lines * len(grid.rows[0]), grid.separator)
+    places = grid.rows.firsts[0] + np.arange(grid.rows.widths[0])
+    rows = Rows(grid.rows.pack, places, np.ones_like(places))
+    return Grid(rows, grid.lines * len(rows), grid.separator)
 
 
 def _check_widths(sheet: Sheet, labels: Any) -> None:
@@ -144,7 +155,7 @@ def _check_widths(sheet: Sheet, labels: Any) -> None:
             "number (save the table with semicolons), or the first column is labels.",
             {"labels": True},
         )
-    longer = [i for i, row in enumerate(sheet.rows) if len(row) > sheet.width]
+    longer = np.flatnonzero(sheet.rows.widths > sheet.width).tolist()
     if longer and 2 * len(longer) <= len(sheet.rows):
         line, row = sheet.lines[longer[0]], sheet.rows[longer[0]]
         raise Unsettled(
@@ -160,14 +171,14 @@ def _check_widths(sheet: Sheet, labels: Any) -> None:
 
 
 def _find_labels(sheet: Sheet, wanted: list[str]) -> int | None:
-    free = [j for j in range(len(sheet.columns)) if sheet.heading(j) not in wanted]
-    if len(sheet.columns) == 1:
+    free = [j for j in range(len(sheet.samples)) if sheet.heading(j) not in wanted]
+    if len(sheet.samples) == 1:
         return None
-    texts = [j for j in free if naming.is_text(sheet.columns[j])]
-    keys = (j for j in free if naming.surely_labels(sheet.heading(j), sheet.columns[j], j == 0))
+    texts = [j for j in free if naming.is_text(sheet.samples[j])]
+    keys = (j for j in free if naming.surely_labels(sheet.heading(j), sheet.samples[j], j == 0))
     candidates = [*texts, *keys]
     for j in candidates:
-        column, heading = sheet.columns[j], sheet.heading(j) or ""
+        column, heading = sheet.samples[j], sheet.heading(j) or ""
         if j in texts and naming.has_units(column) and not naming.KEY.fullmatch(heading):
             if j == 0 and not wanted:
                 raise Unsettled(
@@ -175,33 +186,31 @@ def _find_labels(sheet: Sheet, wanted: list[str]) -> int | None:
                     "the units out if they are measurements; otherwise they are labels.",
                     sheet.as_labels(j),
                 )
-        elif j == 0 or len(set(column)) == len(column):
+        elif j == 0 or sheet.is_distinct(j):
             return j
     return None
 
 
 def _check_variables(sheet: Sheet, chosen: list[int], ask: bool) -> None:
     """Refuse a column of text, and one of numbers that may be years or ids."""
-    texts = [j for j in chosen if naming.is_text(sheet.columns[j])]
+    texts = [j for j in chosen if naming.is_text(sheet.samples[j])]
     if texts and len(texts) < len(chosen):
         j = texts[0]
-        i = next(i for i, cell in enumerate(sheet.columns[j]) if not is_number(cell))
+        i = next(i for i, cell in enumerate(sheet.samples[j]) if not is_number(cell))
         raise Unsettled(
             f"Column {shown(sheet.name(j))} is not numbers: row {sheet.row_name(i)} has "
-            f"{shown(sheet.columns[j][i])}. It can be left out.",
+            f"{shown(sheet.samples[j][i])}. It can be left out.",
             sheet.only([j for j in chosen if j not in texts]),
         )
-    if ask and len(sheet.columns) == 1 and naming.KEY.fullmatch(sheet.name(0)):
+    if ask and len(sheet.samples) == 1 and naming.KEY.fullmatch(sheet.name(0)):
         doubt = f"The only column, {shown(sheet.name(0))}, may be years or ids, not a variable."
         raise Unsettled(doubt, {"labels": False})
     for j in chosen if ask and len(chosen) > 1 else []:
-        facts = sheet.heading(j), sheet.columns[j], j == 0
-        if naming.surely_labels(*facts) or naming.perhaps_labels(*facts):
-            start = ", ".join(sheet.columns[j][:3])
-            doubt = (
-                f"Column {shown(sheet.name(j))} ({start}, …) may be years or ids, or a variable."
-            )
-            if sheet.label is None and len(set(sheet.columns[j])) == len(sheet.rows):
+        sample = sheet.samples[j]
+        if other := naming.may_be(sheet.heading(j), sample, j == 0, sheet.header or []):
+            start = ", ".join(sample[:3])
+            doubt = f"Column {shown(sheet.name(j))} ({start}, …) may be {other}, or a variable."
+            if sheet.label is None and sheet.is_distinct(j):
                 raise Unsettled(doubt, sheet.as_labels(j), {"labels": False})
             raise Unsettled(doubt, sheet.only([c for c in chosen if c != j]), sheet.only(chosen))
 
@@ -221,14 +230,9 @@ def _without_totals(
 ) -> pd.DataFrame:
     if totals is False:
         return table
-    labels = () if sheet.label is None else sheet.columns[sheet.label]
-    rows = [i for i, label in enumerate(labels) if naming.TOTAL.fullmatch(label)]
-    values = table.to_numpy(float)
-    # With no name to go by, a last row gives itself away as the sum of the others.
-    telling = len(table) > 3 and np.count_nonzero(values[-1]) > 1 and values.max() > 1
-    if not rows and telling and np.allclose(values[:-1].sum(axis=0), values[-1], 1e-9, 0):
-        rows = [len(table) - 1]
-    columns = [name for name in table.columns[2:] if every_column and naming.TOTAL.fullmatch(name)]
+    labels = () if sheet.label is None else sheet.column(sheet.label)
+    rows, names = total_rows(labels, table.to_numpy(float)), list(table.columns[2:])
+    columns = [names[j] for j in named_totals(names) if every_column]
     if totals is None and (rows or columns):
         what = f"Row {sheet.row_name(rows[0])}" if rows else f"Column {shown(columns[0])}"
         raise Unsettled(
@@ -238,14 +242,15 @@ def _without_totals(
         )
     if totals and not (rows or columns):
         raise InputError("totals=True, but no row or column of totals was found; use skip=.")
-    return table.drop(index=rows, columns=columns)
+    return table.drop(index=rows, columns=columns) if totals else table
 
 
 def _index(sheet: Sheet, rows: pd.Index, chosen: list[int]) -> pd.Index:
     if sheet.label is None:
         return pd.RangeIndex(1, len(rows) + 1)
-    column, kept = sheet.columns[sheet.label], rows.tolist()
-    labels, lines = [column[i] for i in kept], [sheet.lines[i] for i in kept]
+    labels, lines = sheet.column(sheet.label), sheet.lines
+    if len(rows) < len(labels):
+        labels, lines = [labels[i] for i in rows], [lines[i] for i in rows]
     if "" in labels:
         raise InputError(f"The label in line {lines[labels.index('')]} is missing.")
     if twice := _repeated(labels, "label", "lines", lines):

@@ -1,18 +1,21 @@
-"""Telling names from measurements: labels, years, ids and totals."""
+"""Telling names from measurements: labels, years, dates and ids."""
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 
-from stepper.tables.grid import SAMPLE, is_missing, is_number, is_word, value_of
+from stepper.tables.grid import SAMPLE, is_missing, is_number, is_word
+from stepper.tables.packed import END
 
 Cells = Sequence[str]
 
 
 def _any_of(words: str) -> re.Pattern[str]:
-    return re.compile(rf"(?i)({'|'.join(words.split())})[.:]?")
+    return re.compile(rf"(?i:{'|'.join(words.split())})[.:]?")
 
 
 # Headings, in the languages of the course, that say a column is no measurement …
@@ -27,11 +30,24 @@ THING = _any_of(
     "person patient swimmer country objekt jednotka bod stanice vzorek punkt obiekt fall 样品 样本"
 )
 VARIABLE = _any_of(r"[xyz]_?\d* (v|var)_?\d+")
-TOTAL = _any_of(
-    r"(grand\s)?totals? sum mean average avg celkem součet průměr summe gesamt insgesamt "
-    r"mittelwert suma razem ogółem średnia 合计 总计 合計 總計 平均 平均值 Σ ∑"
+# Headings that suggest ids, but do not settle it.
+OWNER = (
+    "(participant|respondent|proband|customer|client|user|employee|firm|firma|company|plot|animal"
+    "|specimen|serial)"
 )
-QUANTITY = re.compile(r"([($€£¥]?) ?[-−]?\d[\d.,]* ?(\D{0,8})")
+CODE = _any_of(
+    rf"{OWNER} ({OWNER}|{THING.pattern}|id)[_\s.-]?(id|no|nr|num|number|nummer) [spu]id key "
+    r".+[_\s.-](code|key) (nr|numer|číslo|kód|kod)\.?\s.+ .+(号|號|代码|代碼|nummer) "
+    r"zip zipcode postcode psč plz ičo učo pesel unnamed:\s\d+ \.\.\.\d+"
+)
+DATE = _any_of("date day month datum den měsíc tag monat data dzień miesiąc 日期 月份")
+YEAR, MONTH, DAY = r"(1[89]|20)\d\d", r"(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
+# Dates that are also numbers or fractions: 2019/20, 1/2024, 01.2024, 2024.01, 20240131.
+NUMERIC_DATE = re.compile(
+    rf"{YEAR}/(\d\d?|{YEAR})|\d\d?/{YEAR}|{MONTH}\.{YEAR}|{YEAR}\.?{MONTH}|{YEAR}{MONTH}{DAY}"
+)
+WHOLE = re.compile(r"[0-9]{1,18}([.,]0)?")
+QUANTITY = re.compile(r"([($€£¥]?) ?[-−]?(?!\d+\.\d+\.\d*$)\d[\d.,]* ?(\D{0,8})")  # not 1.2.2024
 
 
 def is_text(column: Cells) -> bool:
@@ -43,14 +59,16 @@ def is_text(column: Cells) -> bool:
 
 def has_units(column: Cells) -> bool:
     """Whether this text is numbers with one unit, such as 5 kg or 12%."""
-    found = [QUANTITY.fullmatch(cell) for cell in column[:SAMPLE] if is_word(cell)]
-    return len({match and match.groups() for match in found}) == 1 and bool(found[0])
+    found = map(QUANTITY.fullmatch, filter(is_word, column[:SAMPLE]))
+    first = next(found, None)
+    return bool(first and all(other and other.groups() == first.groups() for other in found))
 
 
 def whole_numbers(cells: Cells) -> list[int]:
     """The first cells' values if all of them are written as whole numbers, else nothing."""
-    whole = all(re.fullmatch(r"[0-9]{1,18}([.,]0)?", cell) for cell in cells[:SAMPLE])
-    return [int(value_of(cell) or 0) for cell in cells[:SAMPLE]] if whole else []
+    if not all(map(WHOLE.fullmatch, cells := cells[:SAMPLE])):
+        return []
+    return [int(cell if cell.isdigit() else cell[:-2]) for cell in cells]
 
 
 def are_years(numbers: list[int]) -> bool:
@@ -59,6 +77,10 @@ def are_years(numbers: list[int]) -> bool:
 
 def count_up(numbers: list[int]) -> bool:
     return len(numbers) > 1 and all(b == a + 1 for a, b in pairwise(numbers))
+
+
+def rise(numbers: list[int]) -> bool:
+    return all(a < b for a, b in pairwise(numbers))
 
 
 def surely_labels(name: str | None, column: Cells, first: bool) -> bool:
@@ -75,33 +97,64 @@ def surely_labels(name: str | None, column: Cells, first: bool) -> bool:
     return False
 
 
-def perhaps_labels(name: str | None, column: Cells, first: bool) -> bool:
-    """Whether these numbers look like years or ids."""
+def may_be(name: str | None, column: Cells, first: bool, header: Cells) -> str | None:
+    """What these numbers may be other than a variable, in the words of a message."""
+    if name == "X" and sum(bool(VARIABLE.fullmatch(other)) for other in header) == 1:
+        name = None  # no coordinate, but what R calls the row names of a file
+    if surely_labels(name, column, first) or _may_be_ids(name, column, first):
+        return "years or ids"
+    if len(column) > 1 and all(map(NUMERIC_DATE.fullmatch, column)):
+        return "dates"
+    return "dates or pairs of numbers" if _may_be_pairs(name, column) else None
+
+
+def _may_be_pairs(name: str | None, column: Cells) -> bool:
+    """Whether 10/15 or 120/80 is no fraction, which would be reduced or share its denominator."""
+    if not all(re.fullmatch("[0-9]{1,4}/[0-9]{1,4}", cell) for cell in column):
+        return False
+    above, below = zip(*(map(int, cell.split("/")) for cell in column), strict=True)
+    unreduced = len(set(below)) > 1 and max(map(math.gcd, above, below)) > 1
+    return unreduced or bool(DATE.fullmatch(name or ""))
+
+
+def _never_repeat(numbers: list[int]) -> bool:
+    """Whether so many measurements in so short a range would all but surely have had a tie."""
+    span, steps = max(numbers) - min(numbers) + 1, {b - a for a, b in pairwise(numbers)}
+    chance = math.prod(1 - i / span for i in range(len(numbers)))
+    return len(set(numbers)) == len(numbers) and len(steps) > 1 and chance < 1e-4
+
+
+def _may_be_ids(name: str | None, column: Cells, first: bool) -> bool:
     numbers = whole_numbers(column)
+    if first and len(column) > 2 and all(cell == f"{i}." for i, cell in enumerate(column, 1)):
+        return True
     if name and first and (KEY.fullmatch(name) or THING.fullmatch(name)):
         return True
     if name == "" and first and numbers:
         return True
     if len(numbers) < 2 or VARIABLE.fullmatch(name or ""):
         return False
-    if are_years(numbers):
+    distinct = len(set(numbers)) == len(numbers)
+    if are_years(numbers) or (distinct and CODE.fullmatch(name or "")):
         return True
     if not first:
         return count_up(numbers) and len(numbers) > (3 if numbers[0] == 1 else 5)
-    rising = all(a < b for a, b in pairwise(numbers))
-    distinct_codes = len(set(numbers)) == len(numbers) and len(set(map(len, column[:SAMPLE]))) == 1
+    rising = rise(numbers)
+    distinct_codes = distinct and len(set(map(len, column))) == 1
     return (
         (len(numbers) > 2 and count_up(numbers))
         or (len(numbers) > 4 and count_up(sorted(numbers)))
         or (len(numbers) > 5 and rising and numbers[0] == 1 and numbers[-1] < 1.5 * len(numbers))
         or (len(numbers) > 2 and distinct_codes and numbers[0] >= (100 if rising else 100_000))
+        or _never_repeat(numbers)
     )
 
 
 def as_index(labels: Cells, name: str | None = None) -> pd.Index:
     """Years and numbers become integers, while 001 stays as it was written."""
-    for pattern in (r"0|[1-9][0-9]{0,17}", r"(0|[1-9][0-9]{0,17})[.,]0"):
-        if all(map(re.compile(pattern).fullmatch, labels)):
-            numbers = [int(label.replace(",", ".").partition(".")[0]) for label in labels]
-            return pd.Index(numbers, name=name)
-    return pd.Index(list(map(str, labels)), name=name)
+    joined = END.join([*labels, ""])
+    for ending in ("", "[.,]0"):
+        if re.fullmatch(rf"(?:(?:0|[1-9][0-9]{{0,17}}+){ending}{END})*+", joined):
+            digits = re.sub(ending, "", joined) if ending else joined
+            return pd.Index(np.fromstring(digits, np.int64, sep=END), name=name)
+    return pd.Index(labels, name=name)

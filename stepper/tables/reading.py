@@ -39,10 +39,12 @@ def read_table(
         source, labels=labels, header=header, columns=columns, skip=skip, totals=totals,
         kind=kind, separator=separator, decimal=decimal, sheet=sheet, encoding=encoding,
     )  # fmt: skip
-    if kind is None and reading.kind != "data" and not looks_like_matrix(reading.table):
+    table = reading.table  # its corner is enough, unless that is all zeros or ones
+    parts = (table.iloc[:size, :size] for size in (30, None))
+    if kind is None and reading.kind != "data" and not any(map(looks_like_matrix, parts)):
         doubt = f"This looks like a matrix of {reading.kind}, but might be measurements."
         raise Unsettled(doubt, {"kind": reading.kind}, {"kind": "data"})
-    return reading.table
+    return table
 
 
 def read_matrix(
@@ -86,13 +88,14 @@ def read(
         for name, value in [("columns", columns), ("totals", totals)]:
             only_for(name, value, False, "a table of measurements")
         return _matrix(grid, kind, header, labels, decimal)
-    block = _plain_matrix(grid, header, labels) if kind is None and columns is None else None
+    blocks = _blocks(grid, header, labels) if kind is None and columns is None else []
+    block = next((block for block in blocks if block.is_plainly_matrix), None)
     if block and block.is_half_zeros and not block.named_alike:
         doubt = "This may be a matrix with one triangle filled with zeros, or measurements."
         raise Unsettled(doubt, *({"kind": kind} for kind in KINDS))
     if block:
         try:
-            return read_square(grid, None, header, _as_switch(labels), decimal)
+            return read_square(grid, blocks, None, decimal)
         except Unsettled:
             raise
         except InputError as error:
@@ -120,16 +123,12 @@ def _check_switches(**switches: Any) -> None:
 
 def _matrix(grid: Grid, kind: str | None, header: Any, labels: Any, decimal: str | None) -> Reading:
     _check_switches(header=header, labels=labels)
-    return read_square(grid, kind, header, labels, decimal)
+    return read_square(grid, list(blocks_of(grid, header, labels)), kind, decimal)
 
 
-def _as_switch(labels: Any) -> bool | None:
-    return None if labels is None else labels is not False
-
-
-def _plain_matrix(grid: Grid, header: bool | None, labels: Any) -> Block | None:
-    if len(grid.rows) <= max(map(len, grid.rows)) + SAMPLE:
+def _blocks(grid: Grid, header: bool | None, labels: Any) -> list[Block]:
+    """The ways in which a table that may well be measurements could be a matrix."""
+    if len(grid.rows) <= grid.rows.widths.max() + SAMPLE:
         with suppress(InputError):
-            blocks = blocks_of(grid, header, _as_switch(labels))
-            return next((block for block in blocks if block.is_plainly_matrix), None)
-    return None
+            return list(blocks_of(grid, header, None if labels is None else labels is not False))
+    return []

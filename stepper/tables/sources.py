@@ -8,6 +8,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from itertools import islice
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,8 @@ import pandas as pd
 
 from stepper.core.data import is_list
 from stepper.core.errors import InputError, one_of, only_for, whole_number
-from stepper.tables.grid import SAMPLE, Grid, Stored, Unsettled, check_size, is_number
+from stepper.tables.grid import SAMPLE, Grid, Unsettled, check_size, is_number
+from stepper.tables.packed import Stored, rows_of
 from stepper.tables.splitting import SEPARATORS, split_text
 
 MOST_BYTES = 250_000_000
@@ -53,7 +55,10 @@ def open_grid(
     else:
         rows = _spss(content, name, encoding) if suffix == ".sav" else _listed(content)
     rows = [[] if line in skipped else row for line, row in enumerate(rows, 1)]
-    return Grid(rows, list(range(1, len(rows) + 1)), None, skipped).tidied()
+    width = max(map(len, rows), default=0)
+    for row in islice(filter(any, rows), SAMPLE):  # a sheet does not say where a heading ends
+        row += [""] * (width - len(row))
+    return Grid(rows_of(rows), list(range(1, len(rows) + 1)), None, skipped).tidied()
 
 
 def _content(source: Any) -> tuple[str, Any]:

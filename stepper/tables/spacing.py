@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from stepper.tables.grid import SAMPLE, Grid, Unsettled, is_number, is_word
+from stepper.tables.packed import rows_of
 
 Cutter = Callable[[str], list[str]]
 WORD = re.compile(r'"([^"]*)"(?!\S)|([^ \t]+)')
@@ -25,7 +26,7 @@ def split_spaced(lines: list[str], separator: str | None) -> Grid:
     width = max((len(cut(line)) for line in body), default=0)
     rows = [[line.strip()] for line in sample[:titled]] + [_heading(line, width) for line in heads]
     rows += [cut(lines[i]) for i in filled[len(rows) :]]
-    return Grid(rows, [i + 1 for i in filled], separator)
+    return Grid(rows_of(rows), [i + 1 for i in filled], separator)
 
 
 def words_of(line: str) -> list[str]:

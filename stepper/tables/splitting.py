@@ -1,18 +1,21 @@
 """Cutting text into cells: at semicolons, tabs, bars, commas or spaces."""
 
 import csv
-import io
 import re
 from collections.abc import Collection, Iterable
-from itertools import islice
+from itertools import islice, repeat
+from operator import contains
+from typing import Any
 
 from stepper.core.errors import InputError
-from stepper.tables.grid import SAMPLE, Grid, check_size, is_number
-from stepper.tables.listings import comma_in_doubt, listed
+from stepper.tables.grid import SAMPLE, Grid, check_size, has_number, is_half, is_number, shown
+from stepper.tables.listings import comma_in_doubt, coordinates_of, listed
+from stepper.tables.packed import END, cut, parted, rows_of
 from stepper.tables.spacing import split_spaced, words_of
 
 SEPARATORS = (",", ";", "\t", "|", "，", " ", "  ")  # the last is two spaces or more
 DECORATION = re.compile(r"```\w*|[ |+:]*[-=─]{3}[-=─ |+:]*|\|(?: ?:?-+:? ?\|){2,}")
+DIGIT = re.compile(r"\d")
 CAPTION = re.compile(
     r"(?i)(table|tab\.|tabulka|tabelle|tabela|表|homework|exercise|example|problem|příklad|aufgabe"
     r"|zadanie) ?\d+(\.\d+)?[.:]?( +[^\W\d]|$)"
@@ -23,11 +26,13 @@ def split_text(
     text: str, separator: str | None, decimal: str | None, skip: Collection[int]
 ) -> Grid:
     text = text.removeprefix("\ufeff")
-    check_size(max(text.count("\n"), text.count("\r")), max(map(text.count, ",;\t|")))
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    check_size(text.count("\n"), max(text.count(mark) if mark in text else 0 for mark in ",;\t|"))
     if rows := listed(text, separator, decimal):
         kept = [[] if number in skip else row for number, row in enumerate(rows, 1)]
         has_commas = any("," in cell for row in rows for cell in row)
-        return Grid(kept, list(range(1, len(rows) + 1)), ";" if has_commas else ",")
+        return Grid(rows_of(kept), list(range(1, len(rows) + 1)), ";" if has_commas else ",")
     lines = _lines(text)
     if stated := re.fullmatch(r'(?i)"?sep=(.)"?[,; ]*', lines[0]):
         separator, lines[0] = separator or stated[1], ""
@@ -43,11 +48,10 @@ def split_text(
 
 def _lines(text: str) -> list[str]:
     """One item per line, with the rules and the caption around a printed table blanked."""
-    if re.match(r"\s*\[[\s\[]*[-\d.]", text) and text.rstrip().endswith("]"):  # a printed array
-        rows = re.findall(r"\[([^\[\]]*)\]", text)
-        return [" ".join(row.replace(",", " ").split()) for row in rows] or [""]
-    lines = io.StringIO(text, newline=None).read().split("\n")
-    if any(mark in text for mark in ("```", "--", "|-", "===", "───")):
+    if re.match(r"\s*\[[\s\[]*[-\d.]", text) and text.rstrip().endswith("]"):
+        return _printed_array(text)
+    lines = text.split("\n")
+    if any(mark[0] in text and mark in text for mark in ("```", "--", "|-", "===", "───")):
         lines = ["" if DECORATION.fullmatch(line[:2000].strip()) else line for line in lines]
     filled = list(islice((i for i, line in enumerate(lines) if line.strip()), 2))
     if [bool(CAPTION.match(lines[i].strip())) for i in filled] == [True, False]:
@@ -55,41 +59,54 @@ def _lines(text: str) -> list[str]:
     return lines
 
 
+def _printed_array(text: str) -> list[str]:
+    parts = re.split(r"\[([^\[\]]*)\]", text)
+    if stray := re.search(r"[^\s,;\[\]]+", " ".join(parts[::2])):  # NumPy's ... for rows left out
+        raise InputError(f"The array has {shown(stray[0])} outside its rows. Paste all of it.")
+    return [" ".join(" ".join(coordinates_of(row)).split()) for row in parts[1::2]] or [""]
+
+
 def _delimited(lines: list[str], separator: str) -> Grid:
-    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
-    rows, starts = [], [1]
+    if not separator.isascii() or any(map(contains, lines, repeat('"'))):
+        records, starts = _unquoted(lines, separator)
+        return Grid(parted(records), starts, separator)
+    return Grid(cut(lines, separator), list(range(1, len(lines) + 1)), separator)
+
+
+def _unquoted(lines: list[str], separator: str) -> tuple[list[str], list[int]]:
+    """Each row with `END` between its cells, and the line that it starts in."""
+    reader = _reader((line + "\n" for line in lines), separator)
+    records, starts = [], [1]
     try:
         for row in reader:
-            rows.append(list(map(str.strip, row)))
-            starts.append(reader.line_num + 1)
-            if starts[-1] - starts[-2] > 1 and any("\n" in c and separator in c for c in row):
+            if reader.line_num > starts[-1] and any("\n" in c and separator in c for c in row):
                 raise csv.Error("a quotation mark is not closed")  # and has swallowed rows
+            records.append(END.join(row))
+            starts.append(reader.line_num + 1)
     except csv.Error as error:
-        line = starts[len(rows) - 1] if "quotation" in str(error) else starts[-1]
-        raise InputError(f"Line {line} cannot be split into cells: {error}.") from error
-    return Grid(rows, starts[:-1], separator)
+        raise InputError(f"Line {starts[-1]} cannot be split into cells: {error}.") from error
+    return records, starts[:-1]
 
 
 def _cut(line: str, separator: str) -> list[str]:
-    if separator == " ":
-        return words_of(line)
-    row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [cell.strip() for cell in row]
+    if '"' not in line:
+        return list(map(str.strip, line.split(separator)))
+    return list(map(str.strip, next(_reader([line], separator))))
 
 
-def _has_number(row: Iterable[str]) -> bool:
-    return any(map(is_number, row))
+def _reader(lines: Iterable[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _separator(lines: list[str], decimal: str | None) -> str:
-    counted = [line for line in lines if re.search(r"\d", line)] or lines
+    counted = [line for line in lines if DIGIT.search(line)] or lines
 
     def divides(separator: str) -> bool:
-        rows = [_cut(line, separator) for line in counted]
+        rows = [_cut(line, separator) for line in counted if separator in line]
         split = [row for row in rows if len(row) > 1]
         return bool(split) and (
-            2 * sum(map(_has_number, split)) >= len(rows)
-            or (len(split) == len(rows) and not any(_has_number(_cut(x, " ")) for x in counted))
+            2 * sum(map(has_number, split)) >= len(counted)
+            or (len(split) == len(counted) and not any(has_number(words_of(x)) for x in counted))
         )
 
     for separator in ";\t|，":
@@ -100,17 +117,17 @@ def _separator(lines: list[str], decimal: str | None) -> str:
 
 def _comma_or_space(lines: list[str], decimal: str | None) -> str:
     """Whether 1,2 is two cells or one number."""
-    body = [line for line in lines if _has_number(_cut(line, ","))]
-    if not body or 2 * sum(_has_number(_cut(line, " ")) for line in body) < len(body):
-        return ","
+    first = next((i for i, line in enumerate(lines) if has_number(_cut(line, ","))), 0)
+    for line in lines[:first]:
+        if re.search(r",\S", line) and len(_cut(line, ",")) == len(_cut(lines[first], ",")):
+            return ","  # the header is written the same way
+    body = [line for line in lines if has_number(_cut(line, ","))]
     if not any(re.search(r"\d,\d", line) for line in body):
         return ","
-    for line in lines[: lines.index(body[0])]:
-        if re.search(r",\S", line) and len(_cut(line, ",")) == len(_cut(body[0], ",")):
-            return ","  # the header is written the same way
-    by_comma, by_space = (
-        sum(_is_scrap(cell) for line in body for cell in _cut(line, mark)) for mark in ", "
-    )
+    if not is_half(lambda line: has_number(words_of(line)), body):
+        return ","
+    by_comma = sum(_is_scrap(cell) for line in body for cell in _cut(line, ","))
+    by_space = sum(_is_scrap(cell) for line in body for cell in words_of(line))
     if by_comma != by_space:
         return "," if by_comma < by_space else " "
     if decimal == "," or any('"' in line for line in body):

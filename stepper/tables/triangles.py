@@ -1,6 +1,5 @@
 """A grid as a matrix: a square, a triangle with or without its diagonal, or a condensed vector."""
 
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -11,29 +10,28 @@ from stepper.core.data import Floats
 from stepper.core.errors import InputError
 from stepper.core.matrices import as_correlations, as_distances
 from stepper.measures.dissimilarity import MOST_OBJECTS
-from stepper.tables.blocks import Block, blocks_of
+from stepper.tables.blocks import Block, is_one_sided
 from stepper.tables.grid import Grid, Unsettled, shown
+from stepper.tables.marks import decimal_mark
 from stepper.tables.measurements import Reading
 from stepper.tables.naming import as_index
-from stepper.tables.numerals import compact, decimal_mark, numbers_in
+from stepper.tables.numerals import compact, numbers_in
 
 DIAGONALS = {"distances": 0, "correlations": 1}
 
 
-def read_square(
-    grid: Grid, kind: str | None, header: bool | None, labels: bool | None, decimal: str | None
-) -> Reading:
-    block = _only_block(grid, header, labels)
-    rows = [[cell for cell in row if cell] for row in block.rows]
-    decimal = decimal or decimal_mark([[cell for row in rows for cell in row]], grid.separator)
-    values = [numbers_in(row, decimal, partial(block.refusal, i)) for i, row in enumerate(rows)]
-    square, names = _square(block, [row for row in values if len(row)], kind)
+def read_square(grid: Grid, blocks: list[Block], kind: str | None, decimal: str | None) -> Reading:
+    block = _only_block(grid, blocks)
+    cells = block.rows.filled()
+    decimal = decimal or decimal_mark([cells], grid.separator)
+    rows = np.split(numbers_in(cells, decimal, block.refusal), np.cumsum(block.counts))
+    square, names = _square(block, [row for row in rows if len(row)], kind)
     kind = kind or _kind(square)
     if np.isnan(square[0, 0]):
         np.fill_diagonal(square, DIAGONALS[kind])
     index = pd.RangeIndex(1, len(square) + 1) if names is None else as_index(names)
     own_order = block.shape == "square" and block.heads and len(block.heads) == len(index)
-    table = pd.DataFrame(square, index, block.heads if own_order else index)
+    table = pd.DataFrame(square, index, block.heads if own_order else index, copy=False)
     check = as_distances if kind == "distances" else as_correlations
     square = compact(check(table, MOST_OBJECTS).values)
     table = pd.DataFrame(square, index.rename(block.corner or None), index, copy=True)
@@ -41,8 +39,7 @@ def read_square(
     return Reading(table, kind, grid.separator, decimal, title)
 
 
-def _only_block(grid: Grid, header: bool | None, labels: bool | None) -> Block:
-    blocks = list(blocks_of(grid, header, labels))
+def _only_block(grid: Grid, blocks: list[Block]) -> Block:
     fitting = [block for block in blocks if block.fits]
     fitting = [block for block in fitting if block.named_alike] or fitting
     if len(fitting) > 1:
@@ -68,9 +65,8 @@ def _square(block: Block, rows: list[Floats], kind: str | None) -> tuple[Floats,
         if len(rows[0]) < len(rows):
             rows = [np.insert(row, i, np.nan) for i, row in enumerate(rows)]
         square = np.array(rows)
-        lower, upper = np.tril(square, -1), np.triu(square, 1)
-        if len(square) > 2 and not (lower.any() and upper.any()):  # a triangle filled with zeros
-            square += (lower + upper).T
+        if len(square) > 2 and is_one_sided(square):
+            square += (np.tril(square, -1) + np.triu(square, 1)).T
         return square, names
     is_lower = block.shape == "lower"
     n = len(rows) + (not _has_diagonal(block, rows, kind))
