@@ -87,12 +87,16 @@ function render({ model, el }) {
     counter.textContent = `${at + 1} / ${reel.length}`;
     for (const name of ["first", "back"]) buttons[name].setAttribute("aria-disabled", at === 0);
     for (const name of ["next", "last"]) buttons[name].setAttribute("aria-disabled", at === reel.length - 1);
-    if (frames.has(at)) paint(frames.get(at));
-    else {
-      clearTimeout(slow);
-      slow = setTimeout(() => (hint.textContent = reel.words.waiting), 600);
-    }
-    setTimeout(ask);
+    if (frames.has(at)) return present();
+    clearTimeout(slow);
+    slow = setTimeout(() => (hint.textContent = reel.words.waiting), 600);
+    ask();
+  }
+
+  // Its neighbours are fetched once it is on the screen, so that they do not hold it up.
+  function present() {
+    paint(frames.get(index));
+    requestAnimationFrame(() => setTimeout(ask));
   }
 
   function go(at) {
@@ -130,9 +134,9 @@ function render({ model, el }) {
     if (message.frames) {
       const waiting = !frames.has(index);
       for (const [at, frame] of message.frames) frames.set(at, frame);
-      if (waiting && frames.has(index)) paint(frames.get(index));
       asking = false;
-      ask();
+      if (waiting && frames.has(index)) present();
+      else ask();
     } else if (message.index === index && frames.has(index)) {
       paint(message.picked ?? frames.get(index));
     }
