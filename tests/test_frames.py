@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from examples import EXAMPLES, LARGE, SMALL, cloud, example
 from layout import texts_of
+from matplotlib.path import Path as Outline
 from PIL import ImageColor
 
 import stepper
@@ -23,7 +24,8 @@ from stepper.render.themes import THEMES
 from stepper.render.type import shortened, words_in
 from stepper.render.typeset import broken, typeset
 from stepper.scene.panels import Working
-from stepper.scene.plots import Plot, Points
+from stepper.scene.plots import Axis, Hull, Plot, Points
+from stepper.scene.scene import Scene
 
 EXACT = Numbers(words_for("en"), exact=True)
 NUMBER = r"\(?−?\d+(?:\.\d+)?\)?"
@@ -177,6 +179,17 @@ def test_an_opened_formula_keeps_its_meaning():
     lines = broken(formula, 9)
     assert "".join(map(plain, lines)) == "x = √((100·200 + 300·400 + 500·600) / (1 + 2))"
     assert max(typeset(line).width for line in lines) <= 9
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 20, 2000])
+def test_a_hull_goes_round_all_its_points(n):
+    points = cloud(n, 2) * (1, 0.2)
+    x, y = (Axis.around(side) for side in points.T)
+    plot = Plot("objects", "", x, y, [Hull(points)])
+    part = draw(Scene(words_for("en"), "", "", plot)).parts["objects"]
+    outline = Outline(part.shapes[-1].lines[0])
+    for nudge in [(4, 0), (-4, 0), (0, 4), (0, -4)]:
+        assert outline.contains_points(part.fit.pixels(points) + nudge).all()
 
 
 def test_the_rows_in_play_keep_their_type_size():

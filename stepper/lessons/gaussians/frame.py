@@ -117,6 +117,6 @@ def model_layout(
         above = beside((objects, 5.3), (plot, 4.4), (record, 2.3))
         below = beside((working, 7.3), (parameters, 4.7))
     else:
-        below = beside((working, 5.6), (parameters, 4.2), (record, 2.2))
+        below = beside((working, 5.6), (parameters, 4), (record, 2.4))
     # Seven objects above and six parameters below just fit in 18 pt.
     return stacked((above, 5.29), (below, 4.71)) if small else stacked((above, 5.6), (below, 4.4))
