@@ -55,6 +55,9 @@ class Sheet:
     def is_distinct(self, j: int) -> bool:
         return len(set(self.column(j))) == len(self.rows)
 
+    def may_be(self, j: int) -> str | None:
+        return naming.may_be(self.heading(j), self.samples[j], j == 0, self.header or [])
+
     def heading(self, j: int) -> str | None:
         return None if self.header is None else "".join(self.header[j : j + 1])
 
@@ -126,7 +129,7 @@ def read_measurements(
     if twice := _repeated(names, "column name", "columns", [j + 1 for j in chosen]):
         raise InputError(f"{twice} Each column needs its own.")
     numeric = [j for j in others if not naming.is_text(sheet.samples[j])]
-    unused = (sheet.rows.columns(j) for j in numeric if j not in chosen)
+    unused = (sheet.rows.columns(j) for j in sorted({*numeric} - {*chosen}) if not sheet.may_be(j))
     cells, n = sheet.rows.columns(*chosen), len(sheet.rows)
     used = [cells[at : at + n] for at in range(0, len(cells), n)]
     decimal = decimal or decimal_mark(used, grid.separator, unused, sheet.rows[0])
@@ -192,7 +195,7 @@ def _find_labels(sheet: Sheet, wanted: list[str]) -> int | None:
 
 
 def _check_variables(sheet: Sheet, chosen: list[int], ask: bool) -> None:
-    """Refuse a column of text, and one of numbers that may be years or ids."""
+    """Refuse a column of text, and one of numbers that may be years, dates or ids."""
     texts = [j for j in chosen if naming.is_text(sheet.samples[j])]
     if texts and len(texts) < len(chosen):
         j = texts[0]
@@ -206,9 +209,8 @@ def _check_variables(sheet: Sheet, chosen: list[int], ask: bool) -> None:
         doubt = f"The only column, {shown(sheet.name(0))}, may be years or ids, not a variable."
         raise Unsettled(doubt, {"labels": False})
     for j in chosen if ask and len(chosen) > 1 else []:
-        sample = sheet.samples[j]
-        if other := naming.may_be(sheet.heading(j), sample, j == 0, sheet.header or []):
-            start = ", ".join(sample[:3])
+        if other := sheet.may_be(j):
+            start = ", ".join(sheet.samples[j][:3])
             doubt = f"Column {shown(sheet.name(j))} ({start}, …) may be {other}, or a variable."
             if sheet.label is None and sheet.is_distinct(j):
                 raise Unsettled(doubt, sheet.as_labels(j), {"labels": False})

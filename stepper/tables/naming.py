@@ -11,7 +11,7 @@ import pandas as pd
 from stepper.tables.grid import SAMPLE, is_missing, is_number, is_word
 from stepper.tables.packed import END
 
-Cells = Sequence[str]
+Texts = Sequence[str]
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -50,21 +50,21 @@ WHOLE = re.compile(r"[0-9]{1,18}([.,]0)?")
 QUANTITY = re.compile(r"([($€£¥]?) ?[-−]?(?!\d+\.\d+\.\d*$)\d[\d.,]* ?(\D{0,8})")  # not 1.2.2024
 
 
-def is_text(column: Cells) -> bool:
+def is_text(column: Texts) -> bool:
     if all(map(is_number, column[:5])):
         return False
     present = [cell for cell in column[:SAMPLE] if not is_missing(cell)]
     return 2 * sum(map(is_word, present)) > len(present)
 
 
-def has_units(column: Cells) -> bool:
+def has_units(column: Texts) -> bool:
     """Whether this text is numbers with one unit, such as 5 kg or 12%."""
     found = map(QUANTITY.fullmatch, filter(is_word, column[:SAMPLE]))
     first = next(found, None)
     return bool(first and all(other and other.groups() == first.groups() for other in found))
 
 
-def whole_numbers(cells: Cells) -> list[int]:
+def whole_numbers(cells: Texts) -> list[int]:
     """The first cells' values if all of them are written as whole numbers, else nothing."""
     if not all(map(WHOLE.fullmatch, cells := cells[:SAMPLE])):
         return []
@@ -83,7 +83,7 @@ def rise(numbers: list[int]) -> bool:
     return all(a < b for a, b in pairwise(numbers))
 
 
-def surely_labels(name: str | None, column: Cells, first: bool) -> bool:
+def surely_labels(name: str | None, column: Texts, first: bool) -> bool:
     """Whether the file settles that these numbers are names. `name` is None with no header."""
     numbers = whole_numbers(column)
     if re.search(r"(?m)^0\d+$", "\n".join(column[:SAMPLE])):
@@ -97,7 +97,7 @@ def surely_labels(name: str | None, column: Cells, first: bool) -> bool:
     return False
 
 
-def may_be(name: str | None, column: Cells, first: bool, header: Cells) -> str | None:
+def may_be(name: str | None, column: Texts, first: bool, header: Texts) -> str | None:
     """What these numbers may be other than a variable, in the words of a message."""
     if name == "X" and sum(bool(VARIABLE.fullmatch(other)) for other in header) == 1:
         name = None  # no coordinate, but what R calls the row names of a file
@@ -108,7 +108,7 @@ def may_be(name: str | None, column: Cells, first: bool, header: Cells) -> str |
     return "dates or pairs of numbers" if _may_be_pairs(name, column) else None
 
 
-def _may_be_pairs(name: str | None, column: Cells) -> bool:
+def _may_be_pairs(name: str | None, column: Texts) -> bool:
     """Whether 10/15 or 120/80 is no fraction, which would be reduced or share its denominator."""
     if not all(re.fullmatch("[0-9]{1,4}/[0-9]{1,4}", cell) for cell in column):
         return False
@@ -124,7 +124,7 @@ def _never_repeat(numbers: list[int]) -> bool:
     return len(set(numbers)) == len(numbers) and len(steps) > 1 and chance < 1e-4
 
 
-def _may_be_ids(name: str | None, column: Cells, first: bool) -> bool:
+def _may_be_ids(name: str | None, column: Texts, first: bool) -> bool:
     numbers = whole_numbers(column)
     if first and len(column) > 2 and all(cell == f"{i}." for i, cell in enumerate(column, 1)):
         return True
@@ -150,7 +150,7 @@ def _may_be_ids(name: str | None, column: Cells, first: bool) -> bool:
     )
 
 
-def as_index(labels: Cells, name: str | None = None) -> pd.Index:
+def as_index(labels: Texts, name: str | None = None) -> pd.Index:
     """Years and numbers become integers, while 001 stays as it was written."""
     joined = END.join([*labels, ""])
     for ending in ("", "[.,]0"):
