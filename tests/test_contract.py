@@ -1,6 +1,7 @@
 """What holds for every method: replay, text, save and load, and every frame drawn cleanly."""
 
 import dataclasses
+import weakref
 from xml.etree import ElementTree
 
 import pytest
@@ -43,6 +44,15 @@ def test_a_saved_trace_opens_the_same(name, tmp_path):
     loaded = stepper.load_trace(tmp_path / "run.json")
     assert loaded.to_frame().equals(trace.to_frame())
     assert repr(loaded) == repr(trace)
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_a_trace_frees_its_memory_as_soon_as_it_is_dropped(name):
+    trace = SMALL[name]()
+    assert trace.steps[0] == trace.steps[0]
+    watcher = weakref.ref(trace)
+    del trace
+    assert watcher() is None
 
 
 @each_example

@@ -28,3 +28,12 @@ def test_a_changed_number_is_noticed(tmp_path):
     (tmp_path / "run.json").write_text(json.dumps(stored))
     with pytest.raises(stepper.InputError, match="do not follow from its data"):
         stepper.load_trace(tmp_path / "run.json")
+
+
+def test_a_saved_merge_must_be_among_the_closest(tmp_path):
+    stepper.agglomerate([0, 5, 7, 3], "complete").save(tmp_path / "run.json")
+    stored = json.loads((tmp_path / "run.json").read_bytes())
+    stored["decisions"][0][:2] = 0, 2
+    (tmp_path / "run.json").write_text(json.dumps(stored))
+    with pytest.raises(stepper.InputError, match=r"is damaged.*merge 1 cannot join '1' and '3'"):
+        stepper.load_trace(tmp_path / "run.json")

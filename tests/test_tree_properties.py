@@ -11,6 +11,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
 import stepper
+from stepper.algorithms.front import Front
 from stepper.measures.linkages import GEOMETRIC, LINKAGES, WARD_HEIGHTS
 from stepper.measures.metrics import ANGULAR, BINARY, EUCLIDEAN, METRICS
 
@@ -127,7 +128,10 @@ def test_untied_data_give_scipys_tree(linkage, shape):
 @pytest.mark.parametrize("levels", [2, 6, 40])
 def test_a_large_tied_tree_always_takes_the_first_minimum(linkage, levels):
     points = np.random.default_rng(5).integers(0, levels, (200, 3))
-    tree = stepper.agglomerate(points, linkage)
+    assert_first_minimum(stepper.agglomerate(points, linkage))
+
+
+def assert_first_minimum(tree):
     for step, pair in enumerate(tree.joins.tolist(), 1):
         nodes = tree.nodes_after(step - 1)
         left, right = (nodes[side] for side in np.triu_indices(len(nodes), 1))
@@ -205,3 +209,30 @@ def test_every_update_follows_from_the_cells_it_read(linkage):
                 ac, bc, ab = np.array([cell.to_left, cell.to_right, cell.between]) ** power
                 form = np.dot(tree.linkage.lance_williams(*cell.sizes), [ac, bc, ab, abs(ac - bc)])
                 assert form == pytest.approx(cell.result**power)
+
+
+def ranked_counts(n):
+    """The emptiest rows come last, and grow into one cluster that is the nearest to all others."""
+    rng = np.random.default_rng(8)
+    counts = rng.poisson(rng.gamma(0.5, 2, (n, 1)), (n, 30))
+    return counts[np.argsort(-counts.sum(axis=1))]
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_one_late_large_cluster_costs_a_few_looks_a_merge(linkage, monkeypatch):
+    looks, scan = [], Front._scan
+    monkeypatch.setattr(Front, "_scan", lambda front, i: looks.append(i) or scan(front, i))
+    stepper.agglomerate(ranked_counts(800), linkage)
+    assert 800 <= len(looks) < 8 * 800
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_one_late_large_cluster_changes_no_choice(linkage):
+    assert_first_minimum(stepper.agglomerate(ranked_counts(150), linkage))
+
+
+def test_distances_a_hair_off_symmetry_are_read_above_the_diagonal():
+    rng = np.random.default_rng(9)
+    given = squareform(pdist(rng.normal(size=(150, 2)))) * (1 + 1e-10 * rng.random((150, 150)))
+    upper = np.triu(given)
+    assert np.array_equal(stepper.agglomerate(distances=given).matrix(0), upper + upper.T)

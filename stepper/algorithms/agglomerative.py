@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from stepper.algorithms.front import Front, Pair
 from stepper.algorithms.hierarchy import Hierarchy
-from stepper.algorithms.ledger import Front, Ledger, Pair
-from stepper.core.data import Floats, Ints, is_list
+from stepper.core.data import Data, Floats, Ints, is_list
 from stepper.core.errors import InputError, whole_number
 from stepper.core.trace import Lazy
 from stepper.measures.dissimilarity import Dissimilarity, dissimilarity
@@ -77,8 +77,9 @@ class Tree(Hierarchy[Merge]):
     method = "agglomerate"
 
     def __init__(self, source: Dissimilarity, linkage: Linkage, ties: Mapping[int, Any]) -> None:
-        self.linkage, self._ledger = linkage, Ledger(source, linkage)
-        joins, working, tied = _merge_all(self._ledger, linkage, ties, source.data.names)
+        front = Front(source, linkage)
+        joins, working, tied = _merge_all(front, linkage, ties, source.data)
+        self.linkage, self._ledger, self._forced = linkage, front.ledger, ties
         # One rival for each tied merge: listing them all costs O(n²) a merge.
         self.witnesses = {step: rival for step, (rival, _) in tied.items()}
         self._ceilings = {step: ceiling for step, (_, ceiling) in tied.items()}
@@ -86,7 +87,6 @@ class Tree(Hierarchy[Merge]):
         levels = self._formed[len(source.data) :]
         super().__init__(source, joins, levels.cumsum() if linkage.height == "total" else levels)
         self.heights = self.levels
-        self.steps = Lazy(len(joins), self._merge)
         self.arguments = {
             **source.arguments,
             "linkage": linkage.name,
@@ -95,13 +95,22 @@ class Tree(Hierarchy[Merge]):
             "ties": [[s, [self.steps[s - 1].left, self.steps[s - 1].right]] for s in ties] or None,
         }
 
+    @property
+    def steps(self) -> Lazy[Merge]:
+        return Lazy(len(self.joins), self._merge)
+
     def _merge(self, i: int) -> Merge:
         left, right = map(self.names_of, self.joins[i])
         return Merge(i + 1, left, right, float(self.levels[i]), self)
 
     def distance(self, a: Any, b: Any) -> Any:
         """The matrix entry for two nodes that existed at the same time. Arrays broadcast."""
-        return self.linkage.shown(self._ledger.between(a, b))
+        return self.linkage.shown(self._working(a, b))
+
+    def _working(self, a: Any, b: Any) -> Any:
+        earlier = self._joined_at[a] < self._joined_at[b]
+        kept = self._ledger.read(np.where(earlier, a, b), self.firsts[np.where(earlier, b, a)])
+        return np.where(a == b, 0.0, kept)
 
     def inputs(self, node: int, other: int) -> Inputs:
         """What the rule read to get from a new cluster to another, as the matrix shows it."""
@@ -117,7 +126,7 @@ class Tree(Hierarchy[Merge]):
         limit = self._ceilings[step]
         nodes = self.nodes_after(step - 1)
         for place, node in enumerate(nodes.tolist(), 1):
-            near = nodes[place:][self._ledger.between(node, nodes[place:]) <= limit]
+            near = nodes[place:][self._working(node, nodes[place:]) <= limit]
             yield from ((node, other) for other in near.tolist() if (node, other) != chosen)
 
     def is_inversion(self, step: int) -> bool:
@@ -177,6 +186,16 @@ class Tree(Hierarchy[Merge]):
     def decisions(self) -> list[list[Any]]:
         return self.to_linkage()[:, :3].tolist()
 
+    def following(self, decisions: Any) -> "Tree":
+        tree, saved = self, np.array(decisions, float)
+        for join, pair in enumerate(saved[:, :2] if saved.shape == (len(self.joins), 3) else ()):
+            if sorted(tree.joins[join]) != pair.tolist():
+                if not np.isin(pair, tree.nodes_after(join)).all():
+                    break
+                forced = {**tree._forced, join + 1: tree._pair(pair.astype(int))}
+                tree = Tree(self.source, self.linkage, forced)
+        return tree
+
 
 def agglomerate(
     data: Any = None,
@@ -223,34 +242,37 @@ def _forced_pairs(ties: Any, source: Dissimilarity) -> dict[int, list[list[int]]
 
 
 def _merge_all(
-    ledger: Ledger, linkage: Linkage, ties: Mapping[int, Any], names: list[str]
+    front: Front, linkage: Linkage, ties: Mapping[int, Any], data: Data
 ) -> tuple[Ints, Floats, dict[int, tuple[Pair, float]]]:
     """The joins, their levels, and for each tied merge a rival and the ceiling of the tie."""
-    front, n = Front(ledger, linkage), ledger.n
-    joins, levels, tied = [], [], {}
+    joins: list[int] = []
+    levels, tied, n = [], {}, len(data)
     node_of = np.arange(n)  # kept up only while a forced merge lies ahead
-    last_forced = max(ties, default=0)
+    last_forced, noise = max(ties, default=0), (front.extent, front.squared)
     for step in range(1, n):
-        first, ceiling, rival = front.closest()
-        a, b = first
+        pairs, ceiling = front.closest()
+        nodes = front.nodes
         if step in ties:
-            asked = " and ".join(repr(names[side[0]]) for side in ties[step])
+            asked = " and ".join(repr(data.names[side[0]]) for side in ties[step])
             left, right = (set(node_of[side].tolist()) for side in ties[step])
             if len(left) != 1 or len(right) != 1 or left == right:
                 raise InputError(f"ties: before merge {step}, {asked} do not name two clusters.")
-            a, b = left.pop(), right.pop()
-            distance, least = ledger.between(a, b), ledger.between(*first)
-            if distance > ceiling:
+            i, j = sorted(map(nodes.index, left | right))
+            distance, least = front.distance(i, j), front.distance(*pairs[0])
+            if distance > tie_limit(
+                tie_limit(least, *noise), *noise
+            ):  # the very edge of a tie counts
                 raise InputError(
                     f"ties: merge {step} cannot join {asked}. They are {linkage.shown(distance):g} "
                     f"apart, and the minimum is {linkage.shown(least):g}."
                 )
-        if rival is not None:
-            tied[step] = rival if {a, b} == {*first} else first, ceiling
-        if front.slot_of[a] > front.slot_of[b]:
-            a, b = b, a
-        joins.append((a, b))
-        levels.append(front.merge(a, b))
+            pairs, ceiling = [*dict.fromkeys([(i, j), *pairs])], max(ceiling, distance)
+        if len(pairs) > 1:
+            i, j = pairs[1]
+            tied[step] = (nodes[i], nodes[j]), ceiling
+        i, j = pairs[0]
+        joins += nodes[i], nodes[j]
+        levels.append(front.merge(i, j))
         if step < last_forced:
-            node_of[(node_of == a) | (node_of == b)] = n + step - 1
-    return np.array(joins), np.array(levels), tied
+            node_of[(node_of == joins[-2]) | (node_of == joins[-1])] = n + step - 1
+    return np.reshape(joins, (-1, 2)), np.array(levels), tied

@@ -105,13 +105,16 @@ class DivisiveTree(Hierarchy[Seed | Move | Division]):
         self.arguments = source.arguments
         # Split s takes the steps after steps_before[s − 1], up to steps_before[s].
         self.steps_before = np.cumsum([0, *(len(movers) + 1 for movers in self.movers)])
-        self.steps = Lazy(int(self.steps_before[-1]), self._step)
 
     def _slack(self, diameter: float) -> float:
         return float(tie_limit(float(diameter), self._extent, self._squared) - diameter)
 
     def _splits_done(self, step: int) -> int:
         return int(self.steps_before.searchsorted(step, "right")) - 1
+
+    @property
+    def steps(self) -> Lazy[Seed | Move | Division]:
+        return Lazy(int(self.steps_before[-1]), self._step)
 
     def _step(self, i: int) -> Seed | Move | Division:
         split = self._splits_done(i) + 1

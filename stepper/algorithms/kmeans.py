@@ -59,10 +59,13 @@ class KMeans(Trace[Step]):
         self.converged, self.rounds = self.stopped in ("stable", "tol"), state.round
         self._clusters, self._squares = state.clusters, state.squares_to(state.clusters)
         self.log = Log(state.entries, clusters, centres, self._squares.sum())
-        self.steps = Lazy(len(self.log), self._step)
         self.set_up = len(start.rows) or int(start.clusters is not None)  # steps to k centres
         placed = self.log.moved.cumsum() >= (clusters < 0).sum()
         self.first_whole = max(int(placed.argmax()), 1)  # the first step with a criterion
+
+    @property
+    def steps(self) -> Lazy[Step]:
+        return Lazy(len(self.log), self._step)
 
     def _step(self, i: int) -> Step:
         number = i + 1

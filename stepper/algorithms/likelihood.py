@@ -147,8 +147,12 @@ class Likeliest(Trace[Candidate | Move]):
             steps.append(Move(len(steps) + 1, *change, outcome.log_likelihood))
             moves.append((row, target))
             best = outcome
-        self.steps, self.best, self.moves = tuple(steps), best, moves
+        self._steps, self.best, self.moves = tuple(steps), best, moves
         self.log_likelihood, self.likelihood = best.log_likelihood, best.likelihood
+
+    @property
+    def steps(self) -> tuple[Candidate | Move, ...]:
+        return self._steps
 
     @property
     def labels(self) -> pd.Series:

@@ -17,7 +17,7 @@ def load_trace(path: AnyPath) -> Trace[Any]:
     if not isinstance(method, str) or method not in METHODS:
         raise InputError(f"{path} records the method {method!r:.60}, which this stepper lacks.")
     try:
-        trace = METHODS[method](**arguments)
+        trace = METHODS[method](**arguments).following(decisions)
         saved, found = (
             np.array([number for row in rows for number in row], float)
             for rows in (decisions, trace.decisions())

@@ -82,8 +82,12 @@ class Mixture(Trace[Step]):
             self.parameters.append(maximise(sample, shares, self.parameters[-1]))
             sizes = self.parameters[-1].weights * sample.n
             steps.append(Maximisation(len(steps) + 1, iteration + 1, tuple(sizes.tolist())))
-        self.steps, self.iterations, self.log_likelihood = tuple(steps), iteration, level
+        self._steps, self.iterations, self.log_likelihood = tuple(steps), iteration, level
         self._clusters = likeliest(shares)
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self._steps
 
     @property
     def labels(self) -> pd.Series:

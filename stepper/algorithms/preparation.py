@@ -49,7 +49,6 @@ class Standardised(Trace[ScaledColumn | ScaledCell]):
         offsets, self.units = offset_and_unit(rebased(given.values), scale, ddof)
         self.offsets = offsets + origin_of(given.values)
         self.arguments = {"data": given, "scale": scale, "ddof": ddof}
-        self.steps = Lazy((len(given) + 1) * len(given.columns), self._step)
 
     @property
     def table(self) -> pd.DataFrame:
@@ -64,6 +63,10 @@ class Standardised(Trace[ScaledColumn | ScaledCell]):
         """The row and column of a step; row −1 is the column's offset and unit."""
         column, place = divmod(step - 1, len(self.data) + 1)
         return place - 1, column
+
+    @property
+    def steps(self) -> Lazy[ScaledColumn | ScaledCell]:
+        return Lazy((len(self.data) + 1) * len(self.data.columns), self._step)
 
     def _step(self, i: int) -> ScaledColumn | ScaledCell:
         row, column = self.place_of(i + 1)
@@ -117,7 +120,6 @@ class Distances(Trace[Distance]):
 
     def __init__(self, source: Dissimilarity) -> None:
         self.source, self.data, self.arguments = source, source.data, source.arguments
-        self.steps = Lazy(len(self.data) * (len(self.data) - 1) // 2, self._step)
 
     def as_input(self) -> Data:
         raise InputError("This is a matrix of distances, not of measurements; pass distances=.")
@@ -135,6 +137,10 @@ class Distances(Trace[Distance]):
     def step_of(self, a: Any, b: Any) -> Any:
         """The step that measures between two different rows. Arrays broadcast."""
         return self._firsts[np.minimum(a, b)] + np.abs(a - b) - 1
+
+    @property
+    def steps(self) -> Lazy[Distance]:
+        return Lazy(len(self.data) * (len(self.data) - 1) // 2, self._step)
 
     def _step(self, i: int) -> Distance:
         a, b = self.pair_of(i + 1)

@@ -104,7 +104,10 @@ class Split(Trace[Cell | Segment]):
         self.losses.flags.writeable = False
         self.within_ss, self.total_ss = self.losses[[-1, 0], -1].tolist()
         self._cells_before = np.cumsum([0, *range(len(data) - 1, len(data) - k, -1)])
-        self.steps = Lazy(int(self._cells_before[-1]) + k, self._step)
+
+    @property
+    def steps(self) -> Lazy[Cell | Segment]:
+        return Lazy(int(self._cells_before[-1]) + self.k, self._step)
 
     def _step(self, i: int) -> Cell | Segment:
         if i < self._cells_before[-1]:

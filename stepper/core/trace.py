@@ -47,7 +47,11 @@ class Trace(Shown, ABC, Generic[T]):
 
     data: Data  # the objects as the method saw them, after any scaling
     arguments: Mapping[str, Any]  # with these, `method` gives this trace again
-    steps: Sequence[T]
+
+    @property
+    @abstractmethod
+    def steps(self) -> Sequence[T]:
+        """A trace keeps no `Lazy` of its own: that cycle would keep its arrays alive after it."""
 
     @abstractmethod
     def to_frame(self) -> pd.DataFrame:
@@ -56,6 +60,10 @@ class Trace(Shown, ABC, Generic[T]):
     @abstractmethod
     def decisions(self) -> list[list[Any]]:
         """The numbers that a saved file keeps beside the arguments, and loading checks."""
+
+    def following(self, decisions: Any) -> "Trace[T]":
+        """This run with its ties broken as in saved decisions, which rounding may have swayed."""
+        return self
 
     def clusters_after(self, step: int) -> Ints | None:
         """Each object's cluster position after a step; None where there are no clusters yet."""

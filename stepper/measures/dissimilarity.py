@@ -32,11 +32,11 @@ class Dissimilarity:
     def extent(self) -> float:
         return 0.0 if self.points is None else extent_of(self.points)
 
-    def condensed(self, out: Floats | None = None) -> Floats:
+    def condensed(self) -> Floats:
         """The upper triangle, row by row."""
         if self.points is not None:
-            return pairwise(self.points, str(self.metric), self.p, out)
-        return self._converted(squareform(self.data.values, checks=False), out)
+            return pairwise(self.points, str(self.metric), self.p)
+        return self._converted(squareform(self.data.values, checks=False))
 
     def block(self, rows: Any, columns: Any) -> Floats:
         """A rectangle of the matrix; each side is a slice or a list of positions."""
@@ -44,13 +44,14 @@ class Dissimilarity:
             return crosswise(self.points[rows], self.points[columns], str(self.metric), self.p)
         return self._converted(self.data.values[rows][:, columns].copy())
 
-    def _converted(self, given: Floats, out: Floats | None = None) -> Floats:
+    def _converted(self, given: Floats) -> Floats:
+        """Distances from a copy of the given numbers, which is overwritten."""
         if self.source == "distances":
-            return np.maximum(given, 0, out=out)
+            return np.maximum(given, 0, out=given)
         given = np.clip(given, -1, 1, out=given)
         if self.metric == "correlation":
-            return np.subtract(1, given, out=out)
-        return np.arccos(given, out=out)
+            return np.subtract(1, given, out=given)
+        return np.arccos(given, out=given)
 
 
 def row_starts(n: int) -> Ints:

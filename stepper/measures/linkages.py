@@ -85,6 +85,11 @@ class Linkage:
         """Whether the rule works on squared distances."""
         return self.height not in (None, "ward.D")
 
+    @property
+    def reducible(self) -> bool:
+        """Whether a union is never nearer to a cluster than the nearer of its parts was."""
+        return self.name in ("single", "complete", "average", "weighted", "ward")
+
     def update(self, inputs: Inputs) -> Any:
         if self.beta is not None:
             return (1 - self.beta) * weighted(inputs) + self.beta * inputs.ab

@@ -1,7 +1,6 @@
 """Distances between objects. Matrices are condensed: the upper triangle, row by row."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 from scipy.spatial.distance import cdist, pdist
@@ -44,9 +43,9 @@ def coordinates_for(data: Data, metric: str) -> Floats:
     return values / np.sqrt(values.shape[1]) if metric == "rms" else values
 
 
-def pairwise(points: Floats, metric: str, p: float | None, out: Floats | None = None) -> Floats:
+def pairwise(points: Floats, metric: str, p: float | None) -> Floats:
     """Distances between the rows that `coordinates_for` returned."""
-    return _measured(partial(pdist, out=out), [points], metric, p)
+    return _measured(pdist, [points], metric, p)
 
 
 def crosswise(rows: Floats, columns: Floats, metric: str, p: float | None) -> Floats:
