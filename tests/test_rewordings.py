@@ -25,15 +25,17 @@ COUNTERS = [
 ]
 # For each language: a step, what opens one, what joins two things, what announces a number, "then".
 WORDS = {
-    "en": ("Step", ["merge", "I get", "A new step joins"], ["and", "with"],
-           ["at", "at a height of"], "then"),
-    "cs": ("Krok", ["sloučíme", "a pak", "A nyní"], ["a", "s", "i"], ["ve výšce", "a to je"], "a"),
-    "pl": ("Krok", ["łączymy", "i potem", "I teraz"], ["i", "z", "oraz"],
-           ["na wysokości", "i to daje"], "i"),
-    "de": ("Schritt", ["vereinige", "also"], ["und", "mit"], ["bei", "in der Höhe"], "dann"),
+    "en": ("Step", ["merge", "I get", "A new step joins", "then I find a pair,", "the 2 best are"],
+           ["and", "with"], ["at", "at a height of"], "then"),
+    "cs": ("Krok", ["sloučíme", "a pak", "A nyní", "v tomto kroku", "k tomu", "z toho 2 shluky"],
+           ["a", "s", "i"], ["ve výšce", "a to je", "s výškou", "u hodnoty"], "a"),
+    "pl": ("Krok", ["łączymy", "i potem", "I teraz", "W tym kroku", "o tak"], ["i", "z", "oraz"],
+           ["na wysokości", "i to daje", "w odległości"], "i"),
+    "de": ("Schritt", ["vereinige", "also", "die 2 nächsten sind"], ["und", "mit"],
+           ["bei", "in der Höhe"], "dann"),
     "zh": ("步骤", ["合并", "得到"], ["和", "与"], ["高度为", "距离"], "然后"),
 }  # fmt: skip
-NAMES = ["ABCDEFGHI", "ABCDEFGHI", "abcdefghi", "123456789"]
+NAMES = ["ABCDEFGHI", "ABCDEFGHI", "abcdefghi", "123456789", "aikosuvwz", "123456789"]
 
 
 @cache
@@ -59,6 +61,7 @@ def reworded(answer, rng):
         opening, announcing = "", None
     if rng.random() < 0.3:
         answer = re.sub(r": \(.*", "", answer)  # centres are optional
+    closing = rng.choice(["", "", "\nThanks, I hope I got it", "\nJan Novák, group 2"])
     lines = []
     for number, line in enumerate(answer.splitlines(), 1):
         if joining:
@@ -70,7 +73,7 @@ def reworded(answer, rng):
     text = rng.choice(["\n"] * 8 + [" ", "; ", ", ", ". ", "\t", f" {then} "]).join(lines)
     if language in ("cs", "de", "pl") and rng.random() < 0.7:
         text = re.sub(r"(?<=\d)\.(?=\d)", ",", text.replace(", ", "; "))
-    return text
+    return text + closing
 
 
 def outcomes(method, count):

@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Any, Generic, TypeVar
 
 from stepper.core.errors import InputError
 from stepper.core.trace import Trace
 from stepper.homework.notes import Note
+from stepper.homework.readers.text import Unreadable
 from stepper.homework.verdicts import Verdict, too_coarse
 
 MOST_OBJECTS = 200
@@ -83,6 +84,14 @@ class Rubric(ABC, Generic[S, R]):
             return readings[0]
         return max(readings, key=lambda sheet: _merit(_kindest(self, sheet)[1]))
 
+    def confirmed(self, sheet: S, doubts: list[Unreadable | None]) -> S:
+        """A step that may have been misread counts if it is right, and is never marked wrong."""
+        verdicts = _kindest(self, sheet)[1] if any(doubts) else []
+        for doubt, verdict in zip(doubts, verdicts, strict=False):
+            if doubt and (not verdict.right or verdicts[-1].status == "missing"):
+                raise doubt
+        return sheet
+
     def has_ties(self) -> bool:
         """Whether a student meets a choice between equals, at the decimals asked for."""
         return False
@@ -123,6 +132,12 @@ def mark(rubric: Rubric[Any, Any], sheet: Any) -> Marks:
     )
     replayed = reach < len(verdicts) and any(rubric.mistakes(way.rules))
     return Marks(tuple(numbered), tuple(causes), way.note, replayed)
+
+
+def is_right(rubric: Rubric[Any, Any], sheet: Any) -> bool:
+    """Whether every step is right. It stops at the first that is not, and asks for no cause."""
+    ways = chain([Way(rubric.rules)], rubric.other_ways(sheet))
+    return any(all(verdict.right for verdict in rubric.judge(sheet, way.rules)) for way in ways)
 
 
 def _reach(verdicts: Iterable[Verdict]) -> int:

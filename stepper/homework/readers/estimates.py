@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
 
 from stepper.core.data import Data
-from stepper.homework.readers.labels import by_label_or_value
+from stepper.homework.readers.labels import Labels, by_label_or_value
+from stepper.homework.readers.prose import is_aside
 from stepper.homework.readers.tabular import read_rows
 from stepper.homework.readers.text import (
     LETTER,
@@ -19,6 +21,7 @@ from stepper.homework.readers.text import (
     items_of,
     lines_of,
     numbers_of,
+    without_ending,
 )
 from stepper.measures.gaussians import Model
 from stepper.tables.cells import Number
@@ -39,8 +42,11 @@ NAMES = {
 NAMED = re.compile(
     "(?i)(?<!\\w)(?:"
     + "|".join(f"(?P<{name}>{words})" for name, words in NAMES.items())
-    + r")(?:_?\d*\s*[:=≈]|(?<=[a-z]{4}) +(?=[-\d.(\[]))"
+    + r")(?:(?<=[a-z]{4})$|_?\d*(?:'|[_ ]?\(?new\)?)?\s*[:=≈]"
+    + r"|(?<=[^\W\d_]{4}) +(?:(?:are|is|jsou|sind|wynoszą|to):? +)?(?=[-\d.(\[]))"
 )
+AND = re.compile(r"(?<=[\d)%,]) (?:and|und|oraz|a|i) (?=[-\d.(])|(?<=\d)和")
+OTHER_NAME = re.compile(rf"[\d)](?:[,;.] ?| )(?:{LETTER}++\d? ?)+$")  # 25, so σ = 5
 KEYS = ("responsibilities", "weights", "means", "variances", "log_likelihood")
 
 
@@ -85,7 +91,8 @@ def read_estimates(data: Data, answer: Any, k: int, model: Model) -> list[Estima
     sheet = [{name: read(name, value) for name, value in each.items()} for each in iterations]
     if not any(sheet):
         raise Unreadable("no-steps")
-    return sheet
+    # "So the means are …" says the last iteration again.
+    return sheet[:1] + [new for old, new in pairwise(sheet) if old | new != old]
 
 
 def _python(answer: Any) -> list[dict[str, Any]]:
@@ -125,7 +132,7 @@ def _typed(
         return False
 
     def add(line: Line, numbers: str) -> None:
-        if name in KEYS and (numbers := numbers.strip(" ,;")):
+        if name in KEYS and (numbers := without_ending(AND.sub("; ", numbers)).strip(" ,;")):
             iterations[-1].setdefault(name, []).append((index, Line(line.number, numbers)))
 
     for line in lines_of(text, headings=True):
@@ -135,13 +142,16 @@ def _typed(
             and len(iterations[-1].get(name, [])) < len(labels)
         )
         cues = [] if is_row else list(NAMED.finditer(line.text))
-        is_heading = TITLE.fullmatch(line.text) or not re.search(r"\d[^:]*$", line.text)
+        is_heading = (
+            TITLE.fullmatch(line.text)
+            or not re.search(r"\d[^:]*$", line.text)
+            or is_aside(Labels(labels), re.sub(rf"\b({LETTER}{{2,}})\d\b", r"\1", line.text))
+        )
         if not cues and (is_row or not is_heading):
             if not name or (
                 name != "responsibilities" and re.match(rf"{LETTER}\w* ?[:=]", line.text)
             ):
-                with at(line):
-                    raise Unreadable("quantity")
+                raise Unreadable("quantity", line)
             add(line, line.text)
         ends = [cue.start() for cue in cues[1:]] + [len(line.text)]
         for cue, end in zip(cues, ends, strict=False):
@@ -149,5 +159,8 @@ def _typed(
             name, index = str(cue.lastgroup), int(subscript[0]) if subscript else 0
             if is_repeated():
                 iterations.append({})
-            add(line, re.split("[=≈]", line.text[cue.end() : end])[-1])
+            *working, result = re.split("[=≈]", line.text[cue.end() : end])
+            if any(map(OTHER_NAME.search, working)):
+                raise Unreadable("quantity", line)
+            add(line, result)
     return [{name: lines(parts) for name, parts in each.items()} for each in iterations]

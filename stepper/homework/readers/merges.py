@@ -14,6 +14,7 @@ from stepper.core.data import is_list
 from stepper.homework.readers.labels import MASK, Group, Labels, is_prose
 from stepper.homework.readers.matrices import CELL, Cell, python_matrix, typed_cell, typed_matrix
 from stepper.homework.readers.pairs import (
+    TRAILING_WORDS,
     Pair,
     parts_of,
     python_pair,
@@ -22,6 +23,8 @@ from stepper.homework.readers.pairs import (
     typed_pair,
     whole_partition,
 )
+from stepper.homework.readers.prose import JOINING, is_aside, words_in
+from stepper.homework.readers.sentences import as_meant
 from stepper.homework.readers.text import (
     LETTER,
     TITLE,
@@ -37,6 +40,10 @@ from stepper.homework.readers.text import (
 from stepper.tables.cells import Number
 
 CONCLUSION = re.compile(r"->|=>|[→⇒]|,? so ")  # d(2, 4) = 2.45 → merge 2 and 4
+REASONED = re.compile(
+    rf"(?P<lead>[^=(){{}}]*?)\b"
+    rf"(?P<premise>[dD]\([^=≈]*\) ?[=≈].*?(?:{CONCLUSION.pattern}))(?P<conclusion>.*)"
+)
 LISTED = re.compile(rf"(?:{LETTER}|\s)*(?:{MASK}|\(\))[,;]\D*")  # merge a, b and c
 NAMING = re.compile(r"([^\W\d_]\w{0,9})\s*=\s*(?=[({\[]|\S+\s*[+∪])")  # G7 = {2, 4}
 
@@ -173,19 +180,42 @@ def _read_text(sheet: Merges, lines: list[Line], strict: bool = False) -> None:
     while lines:
         cells, taken = typed_matrix(labels, lines, sheet.levels[-1])
         line, lines = lines[0], lines[taken or 1 :]
-        masked = labels.masked(text := _spelt_out(sheet, line.text))
+        if taken:
+            sheet.add_cells(cells)
+            continue
         with at(line):
-            if taken:
-                sheet.add_cells(cells)
-            elif strict or not is_prose(masked):
+            made = len(sheet.pairs)
+            text, doubt = _wording(sheet, line)
+            masked = labels.masked(text)
+            if strict or not is_prose(masked):
                 if not sheet.pairs:  # words alone above the first merge are a heading
                     skipped = [above for above in skipped if re.search(r"\d", above.text)]
                 _read_line(sheet, text, is_last=not (lines or strict))
-            elif not TITLE.fullmatch(masked):
+                for step, pair in enumerate(sheet.pairs[made:], made):
+                    if words_in(masked) > 1 and not _is_sure(sheet, step, masked):
+                        doubt = doubt or Unreadable("pair", line)
+                    sheet.pairs[step] = pair._replace(doubt=doubt)
+            elif not TITLE.fullmatch(labels.masked(line.text)):
                 skipped.append(line)
     if skipped and len(sheet.levels[-1]) > 1:  # it may have been meant as the missing step
-        with at(skipped[0]):
-            raise Unreadable("pair")
+        raise Unreadable("pair", skipped[0])
+
+
+def _is_sure(sheet: Merges, step: int, masked: str) -> bool:
+    """Whether a sentence is a merge, and not "Variant B, group C" or a look back at the tree."""
+    is_joining = sheet.pairs[step].height or re.search(rf"[+{{]|\b{JOINING}", masked)
+    return bool(is_joining) and len(sheet.levels[step]) > 1
+
+
+def _wording(sheet: Merges, line: Line) -> tuple[str, Unreadable | None]:
+    """A line without the sentence round its step, and any doubt that this leaves."""
+    labels, text, premise = sheet.labels, _spelt_out(sheet, line.text), ""
+    if (found := REASONED.fullmatch(text)) and is_aside(labels, without_counter(found["lead"])):
+        premise, text = found["premise"], found["conclusion"]
+    elif CELL.fullmatch(text):
+        return text, None
+    text, doubt = as_meant(labels, line._replace(text=text), sheet.fit, len(sheet.pairs) + 1)
+    return premise + text, doubt
 
 
 def _spelt_out(sheet: Merges, text: str) -> str:
@@ -203,7 +233,7 @@ def _read_line(sheet: Merges, text: str, is_last: bool) -> None:
     if cell := typed_cell(labels, premise):
         if not conclusion:
             return sheet.add_cells([cell])
-        merge = labels.masked(conclusion[0])
+        merge = TRAILING_WORDS.sub("", labels.masked(conclusion[0]))
         if is_prose(merge):
             pair = Pair(*cell)
         else:

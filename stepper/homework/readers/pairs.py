@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from itertools import chain
 from typing import Any, NamedTuple
 
 from stepper.homework.readers.labels import MASK, Group, Labels, unwrapped
@@ -36,6 +37,8 @@ LEADING_HEIGHT = re.compile(
 )
 # Letters that are labels elsewhere: the h of "a + b, h = 3" and the a of "at a height of 3".
 NO_LABEL = re.compile(rf"(\+.*[,;]\s*){MASK}\s*(?==)|(?<=\bat ){MASK}(?= {LETTER})")
+# "(height 3)" at the end of a line.
+NAMED_HEIGHT = re.compile(rf"\((?:{LETTER}{{4,}}[ :=]+|[dh] ?= ?)([\d√][\d.,/]*)\)\.?$")
 TRAILING_WORDS = re.compile(rf"(?:{LETTER}|[\s.,;'\"])*$")
 
 
@@ -44,6 +47,7 @@ class Pair(NamedTuple):
     right: Group
     height: Number | None
     within: Group = ()  # where one line merges several clusters in no stated order, their union
+    doubt: Unreadable | None = None  # what to report if the step, as it was read, is not right
 
 
 def tree_lines(labels: Labels, text: str) -> list[Line]:
@@ -72,27 +76,26 @@ def _steps(labels: Labels, text: str) -> list[str]:
     return [text]
 
 
-def readings_of(labels: Labels, masked: str, step: int) -> list[tuple[str, Number | None]]:
+def readings_of(labels: Labels, masked: str, step: int) -> Iterator[tuple[str, Number | None]]:
     """Ways to part a line into its groups and its height, the likeliest first."""
-    text = without_remarks(NO_LABEL.sub(r"\1", masked))
+    text = NAMED_HEIGHT.sub(r": \1", without_remarks(NO_LABEL.sub(r"\1", masked)))
     # A counter without its punctuation is known by its value.
     uncounted = re.sub(rf"^(?:{LETTER}+ ?)?\(?{step}\)?[\s;]+", "", text)
     versions = [without_counter(text), text, unwrapped(text.rstrip(",; ")), uncounted]
-    readings = [reading for each in dict.fromkeys(versions) for reading in _readings(labels, each)]
+    readings = chain.from_iterable(_readings(labels, each) for each in dict.fromkeys(versions))
     if first := LEADING_HEIGHT.fullmatch(text):
         is_counter = first["height"] == str(step) and not first["named"]
         if not is_counter and (height := number_or_none(first["at"] or first["height"])):
-            readings.insert(0, (first["groups"], height))
-    forms = [(form, height) for head, height in readings for form in (unwrapped(head), head)]
-    return list(dict.fromkeys(forms))
+            readings = chain([(first["groups"], height)], readings)
+    for head, height in readings:
+        yield from ((form, height) for form in dict.fromkeys([unwrapped(head), head]))
 
 
 def typed_pair(labels: Labels, masked: str, fit: Fit, step: int) -> Pair:
     """The reading that fits the student's clusters, or else any that names two groups."""
-    readings = readings_of(labels, masked, step)
     loose: list[Pair] = []
-    fault = None
-    for head, height in readings:
+    fault = head = None
+    for head, height in readings_of(labels, masked, step):
         try:
             groups = labels.sides(head)
         except Unreadable as error:
@@ -102,12 +105,13 @@ def typed_pair(labels: Labels, masked: str, fit: Fit, step: int) -> Pair:
             continue
         if sides := fit(groups):
             return Pair(*sides, height)
-        if len(groups) == 2 and _is_plain(labels, head, groups):
+        is_caption = re.search(LETTER, head) and re.search(r"[{|+]", masked.replace(head, ""))
+        if len(groups) == 2 and _is_plain(labels, head, groups) and not is_caption:
             loose.append(Pair(groups[0], groups[1], height))
     if loose:
         return loose[0]
     raise fault or Unreadable(
-        "pair" if readings or number_or_none(LINK.split(masked)[-1]) else "height"
+        "pair" if head is not None or number_or_none(LINK.split(masked)[-1]) else "height"
     )
 
 

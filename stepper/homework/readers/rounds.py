@@ -9,7 +9,27 @@ from typing import Any
 import pandas as pd
 
 from stepper.core.data import is_list
-from stepper.homework.readers.labels import CLUSTER_NAME, Group, Labels, is_prose, misplaced
+from stepper.homework.readers.labels import (
+    CLUSTER_NAME,
+    FIRST_MASK,
+    MASK,
+    Group,
+    Labels,
+    is_prose,
+    misplaced,
+)
+from stepper.homework.readers.prose import (
+    SECTIONS,
+    are_objects,
+    doubts_in,
+    is_aside,
+    named_in,
+    objects_in,
+    without,
+    without_counts,
+    without_sentence,
+    words_in,
+)
 from stepper.homework.readers.text import (
     CRITERION,
     LETTER,
@@ -23,6 +43,7 @@ from stepper.homework.readers.text import (
     number_or_none,
     numbers_of,
     without_counter,
+    without_ending,
 )
 from stepper.tables.cells import Number
 
@@ -31,10 +52,17 @@ CENTRES = re.compile(
     r"|[cmzμ]_?\d*\s*=(?!\s*\{)|[cmzμ]_?\d+:\s*(?=\(.?\d))|中心|质心|均值"
 )
 BRACES = re.compile(r"\{[^{}]*\}")
+NEXT_CLUSTER = re.compile(rf"\b{SECTIONS} ?\d+ ?[:=]")
 WORDS = re.compile(
     rf"(?<!{LETTER}){LETTER}++[_ ]?\d*\s*[=:≈]|(?<![\d\w])(?!sqrt){LETTER}+|->|[=:≈→]"
 )
 WORKING = re.compile(r"[=≈][\d\s.,;()+*/-]*(?=[=≈])")  # the middle of `c1 = (1 + 2)/2 = 1.5`
+STARTING = re.compile(r"(?i)\b(?:start|initial|seed|po[čc][áa]te|anfang|pocz[ąa]t)|初始")
+MOVING = re.compile(
+    r"(?i)\b(?:mov|goes|switch|closer|nearer|p[řr]esu|p[řr]e[jc]|bl[íi][žz]|wechs|n[äa]her|przen"
+    r"|przech)|移"
+)
+FROM = re.compile(r"\b(?:from|ze?|von|aus) [{(]|从")
 FIELDS = {
     **dict.fromkeys(("labels", "partition", "clusters", "groups"), "groups"),
     **dict.fromkeys(("centres", "centers", "centroids", "means"), "centres"),
@@ -122,15 +150,30 @@ def _typed(labels: Labels, text: str, k: int, variables: int) -> list[Round]:
     if assigned := labels.assigned(text):
         return [Round(labels.sorted_groups(assigned))]
     rounds, centres = [Round([])], dict[int, list[tuple[Line, str]]]()
-    bare: dict[int, Line] = {}  # the rounds with a cluster that is not in brackets
+    bare: dict[
+        int, Line
+    ] = {}  # the rounds with a cluster that is not in brackets, or in a sentence
+    move = None  # one that is told in words, until clusters that show it follow
 
     def add_centres(line: Line, part: str) -> None:
+        part = without(part, [each for each in doubts_in(labels, part) if each.kind == "number"])
         if re.search(r"\d", numbers := WORDS.sub(" ", WORKING.sub("", part))):
             centres.setdefault(len(rounds) - 1, []).append((line, numbers))
 
     for line in lines_of(text):
         with at(line):
-            rest = _uncounted(line.text)
+            rest = without_counts(labels, _uncounted(line.text))
+            if not rounds[-1].groups and _is_start(labels, line.text, rest, k):
+                continue
+            if _is_move(labels, rest):
+                if rest != line.text:  # it has a round to itself
+                    raise Unreadable("move")
+                move = line
+                continue
+            if is_aside(labels, rest) and not (CENTRES.match(rest) and re.search(r"\d", rest)):
+                if named_in(labels, rest):  # "F is alone" may be a cluster
+                    bare.setdefault(len(rounds) - 1, line)
+                continue
             criterion, rest = CRITERION.search(rest), CRITERION.sub("", rest)
             if _is_centres(labels, rest, k, variables):
                 before, groups, after = "", list[list[int]](), rest
@@ -144,21 +187,38 @@ def _typed(labels: Labels, text: str, k: int, variables: int) -> list[Round]:
                 rounds[-1].groups = labels.sorted_groups([*last, *groups])  # one cluster to a line
             elif groups:
                 rounds.append(Round(labels.sorted_groups(groups)))
-            if len(groups) == 1 and not re.search(r"[({\[]", rest):
+            if len(groups) == 1 and (words_in(rest) > 2 or not re.search(r"[({\[]", rest)):
                 bare.setdefault(len(rounds) - 1, line)
+            move = None if groups else move
             add_centres(line, after)
             if criterion:
-                rounds[-1].within_ss = number_of(criterion[1])
+                rounds[-1].within_ss = number_of(without_ending(criterion[1]))
+    if move:
+        raise Unreadable("move", move)
     for number, line in bare.items():
-        if len(rounds[number].groups) != k:
-            with at(line):
-                raise Unreadable("partition")
+        if len(rounds[number].groups) not in (0, k):
+            raise Unreadable("partition", line)
     for number, parts in centres.items():
         with at(parts[0][0]):
             counts = [k * variables] + [2 * k * variables] * (len(parts) > 1)  # or said again
             numbers = numbers_of(" ".join(part for _, part in parts), *counts)
             rounds[number].centres = numbers[: k * variables]
     return rounds if rounds[0].centres else rounds[1:] or rounds
+
+
+def _is_start(labels: Labels, line: str, rest: str, k: int) -> bool:
+    """Whether a line only repeats the objects that the task starts from."""
+    named = named_in(labels, rest)
+    is_called_so = STARTING.search(line) or len(BRACES.findall(rest)) == k
+    return bool(is_called_so) and are_objects(labels, named) and len(named) == k < len(labels) - 1
+
+
+def _is_move(labels: Labels, rest: str) -> bool:
+    """Whether a line only tells which objects move, as in "D goes from {C, D} to {A}"."""
+    if not MOVING.search(rest) or re.search(r"[=≈]|\d[.,]\d", rest):
+        return False
+    named = set(objects_in(labels, rest)) - {*re.findall(r"\d+", rest)}.difference(labels.rows)
+    return bool(named) and (len(named) < len(labels) or bool(FROM.search(rest)))
 
 
 def _is_run_on(groups: list[list[int]], after: str, k: int) -> bool:
@@ -183,17 +243,34 @@ def _is_centres(labels: Labels, text: str, k: int, variables: int) -> bool:
     return fits and not _is_partition(labels, text)
 
 
+def _unbraced(labels: Labels, text: str, groups: list[list[int]]) -> list[list[int]]:
+    """Objects that are a cluster by themselves, as in `{A, B} C`."""
+    missing = {row for row in range(len(labels)) if not any(row in group for group in groups)}
+    outside = {ord(x) - FIRST_MASK for x in re.findall(MASK, labels.masked(BRACES.sub(" ", text)))}
+    if not missing or not missing <= outside:
+        return []
+    without_sentence(labels, text)  # it may be a word
+    if len(missing) > 1:
+        raise Unreadable("partition")
+    return [list(missing)]
+
+
 def _parts(labels: Labels, text: str) -> tuple[str, list[list[int]], str]:
     """A line's groups, and the text before and after them that may hold centres."""
     if braced := BRACES.findall(text):
         before, *after = BRACES.split(re.sub(CLUSTER_NAME.pattern + r"(?=\{)", " ", text))
         before = before if CENTRES.search(before) else ""
         groups = [group for part in braced for group in labels.groups(labels.masked(part))]
+        groups += _unbraced(labels, text, groups)
         return before, [group for group in groups if group], " ".join(after)
     cue = CENTRES.search(text) or re.search(r"(?<=[)\]])\s*:", text)
     head, tail = (text[: cue.start()], text[cue.start() :]) if cue else (text, "")
-    head = head.strip(" ,;:")
+    if len(parts := NEXT_CLUSTER.split(head)) > 2 and not re.search(r"[(\[]", head):
+        head = " | ".join(part.strip(" ,;") for part in parts[1:])
+    head = without_sentence(labels, head.strip(" ,;:"))
     if is_prose(masked := labels.masked(head)) and not re.search(r"[=≈]|\d[.,]\d", masked):
+        if not tail and not are_objects(labels, named := objects_in(labels, head)):
+            raise Unreadable("meaning", text=named[0])
         return "", [], tail
     is_bare = not re.search(r"[(\[|;/:]", masked) and not _is_partition(labels, head)
     if is_bare and len(set(rows := labels.group(head))) == len(rows) < len(labels):

@@ -16,10 +16,16 @@ from stepper.homework.readers.labels import (
     misplaced,
     unwrapped,
 )
+from stepper.homework.readers.prose import (
+    SECTIONS,
+    is_aside,
+    without_counts,
+    without_sentence,
+    words_in,
+)
 from stepper.homework.readers.text import (
     CRITERION,
     LETTER,
-    TITLE,
     Line,
     Unreadable,
     at,
@@ -28,8 +34,8 @@ from stepper.homework.readers.text import (
     lines_of,
     number_lists,
     number_of,
-    number_or_none,
     without_counter,
+    without_ending,
     without_remarks,
 )
 from stepper.tables.cells import Number
@@ -40,6 +46,7 @@ CELL = re.compile(
 )
 BRACKETED = re.compile(r"[({\[]([^(){}\[\]]*)[)}\]]")
 SEGMENT = re.compile(rf"({BRACKETED.pattern})(?:(?:{LETTER}|[\s,:=≈])+([^()]+))?")  # (2 3): 0.5
+PART = re.compile(rf"^{SECTIONS} ?\d+ ?[:=] ?([^(){{}}\[\]:=|]+)$")  # Segment 1: 2, 3
 RANGES = re.compile(r"(?=.*-)\w+(?:-\w+)?(?:, *\w+(?:-\w+)?)+")
 KEYS = ("labels", "segments", "within_ss", "variation_matrix", "table")
 
@@ -49,6 +56,7 @@ class Segments:
     groups: list[Group]
     loss: Number | None
     alone: bool = False  # the only split on the sheet, and so the one that was asked for
+    doubt: Unreadable | None = None  # what to report if the split, as it was read, is not right
 
 
 @dataclass
@@ -61,7 +69,9 @@ class Splits:
 def read_splits(series: Data, answer: Any, k: int) -> Splits:
     sheet = Splits()
     if isinstance(answer, str):
-        for line in _joined(lines_of(answer), k):
+        labels = Labels(series.names)
+        lines = [line for line in lines_of(answer) if not _is_passed_over(labels, line.text)]
+        for line in _joined(lines, k):
             with at(line):
                 _read_line(sheet, series, line, k)
                 if any(_is_rival(split, sheet.splits[-1]) for split in sheet.splits):
@@ -75,6 +85,10 @@ def read_splits(series: Data, answer: Any, k: int) -> Splits:
     return sheet
 
 
+def _is_passed_over(labels: Labels, text: str) -> bool:
+    return not PART.fullmatch(text) and is_aside(labels, text)
+
+
 def _is_rival(one: Segments, other: Segments) -> bool:
     """Whether these are different answers for one k, of which either may be meant."""
     losses = {split.loss for split in (one, other)} - {None}
@@ -83,7 +97,8 @@ def _is_rival(one: Segments, other: Segments) -> bool:
 
 def _joined(lines: list[Line], k: int) -> list[Line]:
     """Where each of the k segments has a line, those lines as one."""
-    texts = [CLUSTER_NAME.sub("", without_counter(line.text)).strip(" ,;") for line in lines]
+    texts = [PART.sub(r"(\1)", line.text) for line in lines]
+    texts = [CLUSTER_NAME.sub("", without_counter(text)).strip(" ,;") for text in texts]
     own = {i: found for i, text in enumerate(texts) if (found := SEGMENT.fullmatch(text))}
     if len(own) != k or max(own) - min(own) != k - 1 or k == 1:
         return lines
@@ -105,13 +120,17 @@ def _read_line(sheet: Splits, series: Data, line: Line, k: int) -> None:
         for name, i, j, value in CELL.findall(line.text):
             _add_cell(sheet, name, int(i), int(j), value, len(series), k)
         return
-    if sheet.splits and (total := CRITERION.fullmatch(line.text)) and number_or_none(total[1]):
-        sheet.splits[-1].loss = number_of(total[1])
-        return
-    if TITLE.fullmatch(line.text):
+    labels, total = Labels(series.names), CRITERION.search(line.text)
+    if sheet.splits and total and is_aside(labels, CRITERION.sub("", line.text)):
+        split, stated = sheet.splits[-1], number_of(without_ending(total[1]))
+        if split.loss and abs(split.loss.value - stated.value) > 0.05:  # either may be meant
+            raise Unreadable("one-each")
+        split.loss = stated
+        if words_in(CRITERION.sub("", line.text)) > 2:  # it may be one segment's
+            split.doubt = Unreadable("meaning", line, text=without_ending(total[1]))
         return
     text = without_counter(re.sub(r"^k\s*=\s*\d+\s*[:,;]?", "", line.text).strip())
-    text = CLUSTER_NAME.sub(" ", without_remarks(text))
+    text = without_ending(CLUSTER_NAME.sub(" ", without_remarks(without_counts(labels, text))))
     if not BRACKETED.search(text) and "|" not in text:
         for mark in ["," if RANGES.fullmatch(text) else " / ", "/", ";"]:
             if text.partition(":")[0].count(mark) == k - 1:
@@ -119,7 +138,7 @@ def _read_line(sheet: Splits, series: Data, line: Line, k: int) -> None:
                 break
     if "|" in text and not BRACKETED.search(text):
         text, _, tail = re.sub(rf"[=≈]|,?\s{LETTER}+\s*[=:]", ":", text, count=1).partition(":")
-        pieces = text.split("|")
+        pieces = without_sentence(labels, text).split("|")
     elif found := list(
         BRACKETED.finditer(text := re.sub(r"\bL\s*\([^()]*\)", "", unwrapped(text)))
     ):
@@ -135,12 +154,14 @@ def _read_line(sheet: Splits, series: Data, line: Line, k: int) -> None:
                 if not misplaced(_groups(series, [*pieces, last[1]]), len(series)):
                     pieces, tail = [*pieces, last[1]], last[2] or ""
     elif re.search(r"\d", text):
-        sheet.splits.append(Segments(Labels(series.names).partition(text), None))
+        sheet.splits.append(Segments(labels.partition(text), None))
         return
     else:
         return
-    loss = re.sub(rf"^(?:(?!sqrt){LETTER}|[\s,;:=≈→_.])*", "", tail)
+    loss = re.sub(rf"^(?:(?!sqrt){LETTER}|->|=>|[\s,;:=≈~→_.!])*", "", tail)
     sheet.splits.append(Segments(_groups(series, pieces), number_of(loss) if loss else None))
+    if loss.isdigit() and not total and words_in(tail) > 2:
+        sheet.splits[-1].doubt = Unreadable("meaning", line, text=loss)  # "the best of 10"
 
 
 def _read_python(sheet: Splits, series: Data, answer: Any, k: int) -> None:

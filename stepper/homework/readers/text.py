@@ -27,19 +27,25 @@ HEADING = re.compile(rf"(?:{LETTER}|[ '-])*:|#.*|[-=_*|:\s]*")
 TITLE = re.compile(rf"(?:{LETTER}{{4,}}+ ?\d++[a-z]?\b[.:]?\s*+)+")  # "Step 2", "Exercise 3b"
 CRITERION = re.compile(  # a sum of squares, by any of its names
     r"(?i)(?<!\w)(?:(?:[WJL]|SS|SS[EW]|[EW]SS|WCSS|within[ _]ss)\s*[=≈:]"
-    r"|(?:total|loss|cost|objective|inertia|sum of squares)(?:\s*[=≈:]| (?=\d)))\s*([^;{]*)"
+    r"|(?:(?:total )?(?:sum of squares|SS)|total|loss|cost|objective|inertia|celkem|razem"
+    r"|sou[čc]et(?: [čc]tverc[ůu])?|suma(?: kwadrat[óo]w)?|\w*summe|\w*平方和为?)"
+    r"(?:\s*[=≈:]|(?: (?:is|of|je|ist|beträgt|wynosi))?(?: |(?<=[和为]))(?=\d)))\s*([^;{]*)"
 )
 # A value, and then no operator but something new; `2 d(1, 3)` and `2 x 3` are products.
 RUN_ON = re.compile(r"[,;]\s|[\d)]\.?\s+(?:(?!x |sqrt|\D\()[^\s+*/:^√(-]|- .*\w\(\)\s*$)")
 REMARK = re.compile(r"\s#.*|\s\((?:(?!sqrt)[a-z]{3,}[ !]?)+\)")
+ROUNDED = rf"\s\((?:{LETTER}{{2,}} )*\d+ (?:{LETTER}{{4,}} ?|d\.?p\.?)+\)"  # (to 2 decimals)
+DECORATION = re.compile(  # bold type, a smile, "b)" or "II."
+    rf"\*\*(?![\d(-])|(?<![\w)])\*\*|\s[:;]-?\)$|^(?:[a-z]\)|[ivx]+\)|[IVX]+[.)])\s|{ROUNDED}"
+)
 
 
 class Unreadable(Exception):
     """An answer that cannot be read, and where. It is never marked wrong."""
 
-    def __init__(self, key: str, /, **values: Any) -> None:
+    def __init__(self, key: str, line: "Line | None" = None, /, **values: Any) -> None:
         self.note = Note(f"unreadable.{key}", **values)
-        self.line: Line | None = None
+        self.line = line
 
 
 class Line(NamedTuple):
@@ -61,11 +67,10 @@ def at(line: Line) -> Iterator[None]:
 
 def lines_of(text: str, headings: bool = False) -> list[Line]:
     """The lines that say something, with plain punctuation."""
-    lines = [
-        Line(i, row.translate(PUNCTUATION).strip()) for i, row in enumerate(text.splitlines(), 1)
-    ]
-    if len(text) > MOST_CHARACTERS or any(len(line.text) > LONGEST_LINE for line in lines):
+    rows = [row.translate(PUNCTUATION).strip() for row in text.splitlines()]
+    if len(text) > MOST_CHARACTERS or any(len(row) > LONGEST_LINE for row in rows):
         raise Unreadable("too-long")
+    lines = [Line(i, DECORATION.sub("", row).strip()) for i, row in enumerate(rows, 1)]
     return [
         line
         for line in lines
@@ -82,6 +87,11 @@ def without_remarks(text: str) -> str:
     text = re.sub(r"\\sqrt\{([^{}]*)\}", r"√(\1)", REMARK.sub("", text))
     text = re.sub(r"(?i)\b(?:(?:square )?root(?: of)?|sqrt) +(?=\d)", "√", text)
     return re.sub(r"\$|\\(?=[{}])", "", text)
+
+
+def without_ending(text: str) -> str:
+    """Without the words after the last number or bracket."""
+    return re.sub(rf"(?<=[\d)\]%])[\s.,;]+{LETTER}(?:{LETTER}|[\s.,;'!])*$", "", text)
 
 
 def items_of(answer: Any) -> list[Any]:

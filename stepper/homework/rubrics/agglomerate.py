@@ -62,9 +62,10 @@ class TreeRubric(Rubric[Merges, Rules]):
         self.rules = Rules(self.source.recipe, tree.linkage, self.places)
 
     def read(self, answer: Any) -> Merges:
-        return self.likeliest(
+        sheet = self.likeliest(
             by_label_or_value(self.tree.data, answer, lambda labels: read_merges(labels, answer))
         )
+        return self.confirmed(sheet, [pair.doubt for pair in sheet.pairs])
 
     def judge(self, sheet: Merges, rules: Rules) -> Iterator[Verdict]:
         matrix, total = Matrix(self.source, rules), np.zeros(2)

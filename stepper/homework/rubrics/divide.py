@@ -12,6 +12,7 @@ from stepper.homework.marking import Rubric, Way, require_hand_size
 from stepper.homework.notes import Note
 from stepper.homework.readers.labels import Group, Labels, by_label_or_value, is_prose
 from stepper.homework.readers.pairs import Pair, python_pair, tree_lines, typed_pair
+from stepper.homework.readers.sentences import as_meant
 from stepper.homework.readers.text import Line, Unreadable, at, items_of
 from stepper.homework.recipes import Recipe, Source
 from stepper.homework.tolerance import NOISE, Match, as_typed, match, places_for, rounded, written
@@ -55,9 +56,10 @@ class DivideRubric(Rubric[list[Pair], Recipe]):
         self.places, self.rules = places_for(tree.heights), self.source.recipe
 
     def read(self, answer: Any) -> list[Pair]:
-        return self.likeliest(
+        sheet = self.likeliest(
             by_label_or_value(self.tree.data, answer, lambda labels: _read(labels, answer))
         )
+        return self.confirmed(sheet, [pair.doubt for pair in sheet])
 
     def _layers(self, recipe: Recipe) -> list[tuple[Floats, int | None]]:
         """Distances, and the decimals to which their means are rounded; exact first."""
@@ -188,15 +190,15 @@ def _read(labels: Labels, answer: Any) -> list[Pair]:
         with at(line):
             if not isinstance(item, str):
                 pairs.append(python_pair(labels, item))
-            elif is_prose(masked := labels.masked(item)):
-                skipped.append(line)
-                continue
             else:
-                pairs.append(typed_pair(labels, masked, fit, len(pairs) + 1))
+                text, doubt = as_meant(labels, line, fit, step := len(pairs) + 1)
+                if is_prose(masked := labels.masked(text)):
+                    skipped.append(line)
+                    continue
+                pairs.append(typed_pair(labels, masked, fit, step)._replace(doubt=doubt))
         clusters[:] = _parted(clusters, pairs[-1].left)
     if skipped and len(clusters) < len(labels):
-        with at(skipped[0]):
-            raise Unreadable("pair")
+        raise Unreadable("pair", skipped[0])
     if not pairs:
         raise Unreadable("no-steps")
     return pairs

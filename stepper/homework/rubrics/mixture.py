@@ -15,8 +15,9 @@ from stepper.core.data import Floats
 from stepper.homework.marking import Rubric, Way, mistaken, require_hand_size
 from stepper.homework.notes import Note
 from stepper.homework.readers.estimates import Estimates, read_estimates, variance_cells
+from stepper.homework.readers.text import Unreadable
 from stepper.homework.recipes import Source
-from stepper.homework.tolerance import places_for, rounded, written
+from stepper.homework.tolerance import Match, match, places_for, rounded, written
 from stepper.homework.verdicts import Entry, Verdict, missing, on_entries
 from stepper.tables.cells import Number
 
@@ -66,7 +67,25 @@ class MixtureRubric(Rubric[list[Estimates], Rules]):
         self.asked = ["weights", "means", "variances"] if fit.iterations else ["responsibilities"]
 
     def read(self, answer: Any) -> list[Estimates]:
-        return read_estimates(self.fit.data, answer, self.fit.k, self.kind)
+        first, *later = read_estimates(self.fit.data, answer, self.fit.k, self.kind)
+        new = self._without_start(first)
+        later = [each for each in later if self._without_start(each)]
+        if later and new != first and not new.keys() & later[0].keys() - {"log_likelihood"}:
+            first = new | later.pop(0)
+        if not all(set(self.asked) <= set(each) for each in later):
+            raise Unreadable("one-each")
+        return [first, *later]
+
+    def _without_start(self, given: Estimates) -> Estimates:
+        """Students copy the start out, above their answer or below it."""
+        return {name: own for name, own in given.items() if not self._is_start(name, own)}
+
+    def _is_start(self, name: str, numbers: list[Number]) -> bool:
+        start = dict(zip(SYMBOLS, self.start, strict=True)).get(name)
+        return start is not None and all(
+            match(number, [start[place]], self.places) >= Match.SHORT
+            for (_, place), number in zip(self.cells(name, len(numbers)), numbers, strict=True)
+        )
 
     def _shares(self, model: Model, rules: Rules) -> list[Floats]:
         """Exact first, then from rounded parameters and from rounded densities."""

@@ -18,6 +18,7 @@ from stepper.homework.marking import Rubric, Way
 from stepper.homework.notes import Note
 from stepper.homework.readers.labels import Group, Labels, by_label_or_value, unwrapped
 from stepper.homework.readers.pairs import whole_partition
+from stepper.homework.readers.prose import is_aside, named_in, without_sentence
 from stepper.homework.readers.tabular import read_rows
 from stepper.homework.readers.text import PUNCTUATION, Unreadable, at, lines_of, number_of
 from stepper.homework.tolerance import NOISE, Match, as_typed, match, places_for, written
@@ -141,16 +142,24 @@ class Partition(Result):
 
 def _conclusion(labels: Labels, answer: Any) -> Any:
     """The last line of a text, if it is a whole partition; what stands above it is working."""
-    if not isinstance(answer, str) or len(lines := lines_of(answer)) < 2:
+
+    def is_heading(text: str) -> bool:
+        return is_aside(labels, text) and not named_in(labels, text)
+
+    if not isinstance(answer, str) or labels.assigned(answer):
         return answer
+    lines = [line for line in lines_of(answer) if not is_heading(line.text)]
+    if not lines:
+        return answer
+    with at(lines[-1]):
+        lines[-1] = lines[-1]._replace(text=without_sentence(labels, lines[-1].text))
     *above, last = (
         None if "+" in labels.masked(line.text) else whole_partition(labels, line.text)
         for line in lines
     )
     if last and any(groups and sorted(groups) != sorted(last) for groups in above):
-        with at(lines[-1]):
-            raise Unreadable("one-each")
-    return lines[-1].text.rpartition(":")[2] if last else answer
+        raise Unreadable("one-each", lines[-1])
+    return lines[-1].text.rpartition(":")[2] if last else "\n".join(line.text for line in lines)
 
 
 class Names(Result):

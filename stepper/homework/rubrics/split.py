@@ -122,7 +122,9 @@ class SplitRubric(Rubric[Splits, Rules]):
         self.values = self.source.given.values
 
     def read(self, answer: Any) -> Splits:
-        return read_splits(self.source.given, answer, self.split.k)
+        sheet = read_splits(self.source.given, answer, self.split.k)
+        tables = [None for cells in (sheet.variations, sheet.losses) if cells]
+        return self.confirmed(sheet, [*tables, *(split.doubt for split in sheet.splits)])
 
     def _tables(self, rules: Rules) -> Tables:
         return Tables(self.source.tables(rules.recipe), rules, self.split.k, self.places)

@@ -1,0 +1,100 @@
+"""Whole sheets with headings, prose and sign-offs: right ones lose nothing, and a slip shows."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import stepper
+from stepper import check
+
+
+def table(names, *columns):
+    return pd.DataFrame(dict(zip("xy", columns, strict=False)), list(names))
+
+
+NINE = [2, 9, 3, 2, 10, 8, 9, 11, 13], [11, 4, 12, 0, 6, 13, 3, 9, 12]
+FIVE = [6, 8, 2, 7, 9], [2, 9, 7, 7, 2]
+SIX = [9, 7, 8, 7, 3, 10], [4, 10, 8, 4, 10, 1]
+TASKS = {
+    "nine": stepper.agglomerate(table("ABCDEFGHI", *NINE), "single"),
+    "five": stepper.agglomerate(table("ABCDE", *FIVE), "average"),
+    "small": stepper.agglomerate(table("abcde", *FIVE), "average"),
+    "late": stepper.agglomerate(table("suvwz", *FIVE), "average"),
+    "numbered": stepper.agglomerate(table("12345", *FIVE), "average"),
+    "divided": stepper.divide(table("ABCDE", [1, 7, 1, 6, 8], [0, 6, 7, 2, 9])),
+    "means": stepper.kmeans(table("ABCDEF", *SIX), objects=["C", "F"]),
+    "means-small": stepper.kmeans(table("abcdef", *SIX), objects=["c", "f"]),
+    "means-numbered": stepper.kmeans(table("123456", *SIX), objects=["3", "6"]),
+    "means-nine": stepper.kmeans(
+        table("ABCDEFGHI", [0, 1, 3, 4, 20, 22, 23, 27, 28]), objects=["A", "I"]
+    ),
+    "split": stepper.optimal_split(table("ABCDEF", [20, 11, 6, 2, 19, 7]), 3),
+    "mixture": stepper.mixture(
+        table("ABCDE", [0, 13, 6, 4, 9]),
+        means=[0, 6],
+        variances=[16, 4],
+        weights=[0.8, 0.2],
+        max_iter=1,
+    ),
+}
+CHOICE = re.compile("«(.*?)¦(.*?)»")
+TEXT = Path(__file__).with_name("typed_sheets.txt").read_text("utf-8")
+SHEETS = re.findall(r"(?ms)^=== (\S+)(?: line (\d+))?\n(.*?)(?=^===|\Z)", TEXT)
+IDS = [f"{task}-{number}" for number, (task, *_) in enumerate(SHEETS)]
+
+
+@pytest.mark.parametrize(("task", "line", "sheet"), SHEETS, ids=IDS)
+def test_a_right_sheet_gets_full_marks_or_is_reported_at_its_line(task, line, sheet):
+    feedback = check(TASKS[task], CHOICE.sub(r"\1", sheet))
+    assert (feedback.score, feedback.line) == ((None, int(line)) if line else (1, None)), feedback
+
+
+def test_no_slip_gets_full_marks_and_most_are_marked():
+    marks = [
+        (check(TASKS[task], CHOICE.sub(r"\2", text)).correct, text) for task, _, text in SHEETS
+    ]
+    assert [text for correct, text in marks if correct and CHOICE.search(text)] == []
+    assert sum(correct is False for correct, _ in marks) > 0.75 * len(marks)
+
+
+@pytest.mark.parametrize(
+    ("task", "sheet", "word"),
+    [
+        ("nine", "B + G: 1\nA + C: 1.41\nBG + E: 2.24\nThen I add H: 3.16", "I"),
+        ("nine", "B + G: 1\nA + C: 1.41\nA pak přidáme E: 2,24", "A"),
+        ("means-nine", "I get (A, B, C, D) and (E, F, G, H)", "I"),
+        ("numbered", "Attempt 3 brings 1 closer: 2.24", "3"),
+    ],
+)
+def test_a_word_that_may_be_an_object_is_named(task, sheet, word):
+    assert f"“{word}” may be an object" in check(TASKS[task], sheet).unreadable
+
+
+def test_a_slip_in_a_sentence_is_found_at_its_step():
+    feedback = check(TASKS["nine"], "I get BG: 1\nI get AC: 1.41\nI get BGE: 2.83")
+    assert (feedback.first_error, feedback.steps[2].given) == (3, "{B, G} + E: 2.83")
+
+
+def test_a_cluster_of_one_needs_no_braces():
+    fit = stepper.kmeans(table("ABCD", [0, 1, 2, 9]), objects=["A", "D"])
+    assert check(fit, "{A, B, C} and D").correct
+    assert check(fit, "{A, B, D} and C").correct is False
+    assert check(fit, "{A, B} and C, D").line == 1
+    assert check(fit, "{A, B, C}\nD is alone").line == 2
+
+
+def test_objects_may_be_called_as_steps_are():
+    names = [f"Student {number}" for number in range(1, 6)]
+    tree = stepper.agglomerate(table(names, *FIVE), "average")
+    assert check(tree, stepper.model_answer(tree).replace("+", "and")).correct
+
+
+@pytest.mark.parametrize(
+    "form", ["I get {} and {}", "Question 2\nThe 2 clusters are {} {}\nI hope so", "{}\n{}\nBye"]
+)
+def test_a_cut_may_stand_in_a_sentence(form):
+    tree = TASKS["nine"]
+    assert check(tree, form.format("{A,B,C,E,F,G,H,I}", "{D}"), k=2).correct
+    assert check(tree, form.format("{A,B,C,E,F,G,H,D}", "{I}"), k=2).correct is False
