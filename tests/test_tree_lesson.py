@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from examples import example
+from examples import cloud, example
 from hypothesis import given
 from hypothesis import strategies as st
 from layout import faults
@@ -143,3 +143,11 @@ def test_a_trace_and_its_repr_need_neither_widgets_nor_matplotlib():
     code = "import stepper, sys; repr(stepper.agglomerate([1, 2, 4])); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "pandas" in loaded and not {"ipywidgets", "matplotlib"} & set(loaded)
+
+
+def test_early_merges_of_a_large_tree_rise_off_the_floor():
+    tree = stepper.agglomerate(cloud(400), "ward")
+    film, steps = stepper.film(tree), range(100, 400, 13)
+    tops = [film[3 * step - 1].panels["tree"].y.high for step in steps]
+    assert tops == sorted(tops) and len(set(tops)) <= 4
+    assert all(0.15 < tree.heights[s - 1] / top < 1 for s, top in zip(steps, tops, strict=True))

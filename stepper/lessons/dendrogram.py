@@ -13,6 +13,7 @@ from stepper.scene.panels import Label, tone
 from stepper.scene.plots import Axis, Layer, Lines, Note, Plot, Points
 
 MOST_NAMED, ALL_LABELLED = 100, 7
+ZOOM = 4
 
 
 def tree_numbers(tree: Hierarchy[Any], words: Words) -> Numbers:
@@ -34,6 +35,12 @@ class Dendrogram:
         self.links = feet[:, [0, 0, 1, 1]]
         self.links[:, 1:3, 1] = tree.levels[:, None]
         self.ceiling = float(tree.levels.max() or 1) * (1.26 if self.n <= 14 else 1.13)
+
+    def ceiling_for(self, joins: int) -> float:
+        """The top of the axis so far. It opens in steps where most merges would be unseen."""
+        highest = 1.25 * self.tree.levels[: max(joins, 1)].max()
+        lower = [self.ceiling / ZOOM**times for times in (3, 2, 1) if self.n > MOST_NAMED]
+        return next((top for top in lower if highest <= top), self.ceiling)
 
     def plot(
         self,

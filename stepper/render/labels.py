@@ -28,10 +28,12 @@ class Labeller:
     def __init__(self, box: Box) -> None:
         self.box = box
         self.labels: list[Box] = []
+        self.crowded = False  # with too many points to avoid, a name stands on a ground
         self.points = np.empty((0, 3))  # x, y, radius
         self.lines: list[Floats] = []  # each lines × points × 2
 
     def avoid(self, xy: Floats, radius: float) -> None:
+        self.crowded |= len(xy) > MOST_AVOIDED
         if len(xy) <= MOST_AVOIDED:
             self.points = np.vstack([self.points, np.column_stack([xy, np.full(len(xy), radius)])])
 
@@ -62,7 +64,8 @@ class Labeller:
         ways = sorted(ABOVE_FIRST, key=lambda w: (abs(w[0] * w[1]), -2 * w[0] * across - w[1] * up))
         on_a_line = len(self.points) > 1 and not np.ptp(self.points[:, 1])
         tries = [Try()] * moving + [*(Try(ems, True) for ems in range(5)), Try(0, True, True)]
-        return self._place(label, at, gap, size, product(tries, ABOVE_FIRST if on_a_line else ways))
+        places = product(tries, ABOVE_FIRST if on_a_line else ways)
+        return self._place(label, at, gap, size, places, backed=self.crowded)
 
     def note(self, label: Label, at: Any, size: float, optional: bool) -> list[Shape]:
         worse = [] if optional else [Try(0, True), Try(1, True), Try(0, True, True)]

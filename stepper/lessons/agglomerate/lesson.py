@@ -184,7 +184,8 @@ class Merging(TreeLesson[Tree], method="agglomerate"):
     def _tree(self, made: int, colours: Ints, kind: str) -> Plot:
         drawn = np.arange(len(self.trace.joins)) < made
         stressed = made - 1 if kind in ("join", "update") else None
-        return self.dendrogram.plot(colours, drawn, stressed=stressed)
+        plot = self.dendrogram.plot(colours, drawn, stressed=stressed)
+        return replace(plot, y=replace(plot.y, high=self.dendrogram.ceiling_for(made)))
 
     def _objects(self, made: int, colours: Ints, lines: list[Layer], in_play: list[int]) -> Plot:
         tree = self.trace
