@@ -3,6 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from itertools import chain
+
+import numpy as np
 
 from stepper.classroom.assignment import Assignment, Task
 from stepper.classroom.moodle import SUBMISSION
@@ -12,8 +15,9 @@ from stepper.classroom.record import Record
 from stepper.classroom.results import Marked, Problem, Result
 from stepper.classroom.sheet import Sheet
 from stepper.classroom.students import Student
-from stepper.homework.check import check, model_answer
+from stepper.homework.check import check, model_answer, rubric_for
 from stepper.homework.feedback import Feedback
+from stepper.homework.marking import is_right
 from stepper.language.words import Words
 
 # What a spreadsheet makes of 7/2 or 2:45, in xlsx and in CSV.
@@ -119,6 +123,15 @@ class Marker:
         except Exception:
             return 0
 
+    def _solves(self, id_: str, answer: str) -> bool:
+        """A large class has many likely variants, so no time goes on explaining a misfit."""
+        try:
+            rubric = rubric_for(self.traces[id_], self.task.cut)
+            with np.errstate(all="ignore"):
+                return is_right(rubric, rubric.read(answer))
+        except Exception:
+            return False
+
     def _gains(self, id_: str, answer: str, score: float, asides: list[str]) -> bool:
         """Whether comments or rough work hold steps that the answer lacks."""
         if score == 1 or not asides:
@@ -129,10 +142,10 @@ class Marker:
     def _rightful(self, id_: str, answer: str) -> str | None:
         """Whose variant the answer solves, as after a slip of a row, a mistyped id or copying."""
         numbers = _fractions(answer)
-        shared = Counter(other for number in sorted(numbers) for other in self.holders[number])
+        shared = Counter(chain.from_iterable(self.holders[number] for number in sorted(numbers)))
         for other, count in shared.most_common(MOST_RIVALS):
             is_likely = count > shared[id_] and count >= 0.75 * len(numbers)
-            if is_likely and self._score(other, answer) == 1:
+            if is_likely and self._solves(other, answer):
                 return other
         return None
 
