@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 from string import ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -78,27 +78,34 @@ def _mixture(dice: Dice, table: pd.DataFrame, options: Options) -> Options:
     return {"k": k, "max_iter": 1, **start}
 
 
-STARTS: dict[str, Callable[[Dice, pd.DataFrame, Options], Options]] = {
-    "kmeans": _kmeans,
-    "optimal_split": _split,
-    "mixture": _mixture,
+def _moves_again(fit: Any) -> bool:
+    """No empty cluster, and some work to do after the first pass."""
+    again = any(step.objects and all(step.sources) for step in fit.steps)
+    return all(step.kind != "reseed" for step in fit.steps) and (again or fit.stopped != "stable")
+
+
+def _overlaps(fit: Any) -> bool:
+    """No collapsed component, and an object that they share."""
+    shares = fit.responsibilities(0).to_numpy()
+    return not fit.collapsed and (shares.max(axis=1) < 0.9).any() and shares.sum(axis=0).min() > 1
+
+
+class Design(NamedTuple):
+    """What a method's exercises need besides a table."""
+
+    start: Callable[[Dice, pd.DataFrame, Options], Options] = lambda *_: {}
+    is_instructive: Callable[[Any], bool] = lambda _: True
+    variables: int | None = None  # otherwise as many as suit the metric
+    may_tie: bool = False
+
+
+DESIGNS = {
+    "agglomerate": Design(may_tie=True),
+    "divide": Design(may_tie=True),
+    "kmeans": Design(_kmeans, _moves_again, may_tie=True),
+    "optimal_split": Design(_split, variables=1, may_tie=True),
+    "mixture": Design(_mixture, _overlaps, variables=1),
 }
-
-
-def _is_instructive(trace: Any) -> bool:
-    """No empty or collapsed cluster, and some work to do after the first pass."""
-    if trace.method == "kmeans":
-        kinds = [step.kind for step in trace.steps]
-        again = any(step.objects and all(step.sources) for step in trace.steps)
-        return "reseed" not in kinds and (again or trace.stopped != "stable")
-    if trace.method == "mixture":
-        shares = trace.responsibilities(0).to_numpy()
-        return (
-            not trace.collapsed
-            and (shares.max(axis=1) < 0.9).any()
-            and shares.sum(axis=0).min() > 1
-        )
-    return True
 
 
 def exercise(
@@ -116,26 +123,21 @@ def exercise(
     It has no tie, nor a near one, or with `ties=True` at least one. On it, the `mistake` with that
     id gives a wrong answer. The seed may be text, such as a student's id.
     """
-    one_of("method", method, RUBRICS)
+    design = DESIGNS.get(one_of("method", method, RUBRICS), Design())
     seed = seed if isinstance(seed, str) else whole_number("seed", seed, 0)
     objects = whole_number("objects", objects, 3, 15)
-    only_for(
-        "ties",
-        yes_or_no("ties", ties),
-        method in ("agglomerate", "divide", "kmeans", "optimal_split"),
-        "trees, k-means and splits",
-    )
+    only_for("ties", yes_or_no("ties", ties), design.may_tie, "trees, k-means and splits")
     if variables is None:
         metric = str(options.get("metric"))
         many = 8 if metric in BINARY else 4 if metric.startswith(("corr", "cos", "hamm")) else 2
-        variables = 1 if method in ("optimal_split", "mixture") else many
+        variables = design.variables or many
     variables = whole_number("variables", variables, 1, 12)
     dice, refusals, tried = Dice(f"{method} {seed}"), 0, 0
     for _ in range(ATTEMPTS):
         table = _table(dice, objects, variables, options)
         if table.duplicated().any():
             continue
-        start, tried = STARTS[method](dice, table, options) if method in STARTS else {}, tried + 1
+        start, tried = design.start(dice, table, options), tried + 1
         try:
             trace = METHODS[method](table, **{**start, **options})
         except TypeError as error:
@@ -149,7 +151,7 @@ def exercise(
         if mistake is not None and not ways:
             known = [way.mistake for way in rubric.mistakes(rubric.rules)]
             one_of("For this task, mistake", mistake, dict.fromkeys([*known, *rubric.slips]))
-        if _is_instructive(trace) and rubric.has_ties() == ties and _shows(rubric, ways):
+        if design.is_instructive(trace) and rubric.has_ties() == ties and _shows(rubric, ways):
             return trace
     raise InputError(
         f"No such {method} exercise turned up in {ATTEMPTS:,} tries. "

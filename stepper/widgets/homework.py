@@ -21,6 +21,7 @@ from stepper.widgets.workbench_state import Bench, Run
 
 MOST_SHOWN_CELLS = 200  # a larger table is the lesson's own, and the prompt refers to it
 MIXTURE_START = ("means", "variances", "weights")
+GIVEN = {"optimal_split": ("k",), "mixture": MIXTURE_START}  # elsewhere k is a cut, or is implied
 
 
 class Exercise(AnswerBox):
@@ -133,14 +134,12 @@ class _HomeworkBench(Bench):
         fields["method"] = tuple(method for method in fields["method"] if method in RUBRICS)
         if "begin" in fields:
             fields["begin"] = tuple(start for start in fields["begin"] if start != "seed")
-        method = self.value("method", fields)
-        if method != "optimal_split":
-            fields.pop("k", None)
-        return fields | dict.fromkeys(MIXTURE_START if method == "mixture" else (), ())
+        fields.pop("k", None)
+        return fields | dict.fromkeys(GIVEN.get(self.value("method", fields), ()), ())
 
     def _recipe(self, source: Source) -> Recipe:
         recipe = super()._recipe(source)
-        one_step = {"max_iter": 1} if recipe.method == "mixture" else {}
+        one_step = {"max_iter": 1} if "means" in recipe.options else {}  # EM is set by the step
         return replace(recipe, options={**recipe.options, **one_step})
 
 
