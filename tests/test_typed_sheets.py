@@ -98,3 +98,13 @@ def test_a_cut_may_stand_in_a_sentence(form):
     tree = TASKS["nine"]
     assert check(tree, form.format("{A,B,C,E,F,G,H,I}", "{D}"), k=2).correct
     assert check(tree, form.format("{A,B,C,E,F,G,H,D}", "{I}"), k=2).correct is False
+
+
+@pytest.mark.parametrize("method", ["agglomerate", "divide", "kmeans"])
+def test_labels_may_hold_the_words_of_a_sentence(method):
+    names = ["Isle of Man", "Seed bank", "Mover", "Praha 2 sever", "Frýdek a Místek", "Thanks"]
+    start = {"objects": [names[2], names[5]]} if method == "kmeans" else {}
+    trace = getattr(stepper, method)(table(names, *SIX), **start)
+    answer = stepper.model_answer(trace)
+    for text in (answer, re.sub(r" [+|] |(?<=\}) (?=\{)", " and ", answer)):
+        assert check(trace, text).correct, text

@@ -57,7 +57,10 @@ def is_least(values: Any, axis: int = -1) -> Any:
 
 
 def written(value: float, places: int) -> str:
-    """A number as a model answer gives it, without trailing zeros where it is exact."""
+    """A number as a model answer gives it, without trailing zeros where it is exact.
+
+    Unlike a frame's `Numbers`, it can always be typed and read back: no − and no ·10⁻⁷.
+    """
     text = f"{round(float(value) * (1 + NUDGE), places) + 0.0:.{places}f}"
     exact = abs(float(text) - value) <= NOISE * abs(value)
     return text.rstrip("0").rstrip(".") if exact and "." in text else text

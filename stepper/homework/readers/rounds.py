@@ -150,9 +150,7 @@ def _typed(labels: Labels, text: str, k: int, variables: int) -> list[Round]:
     if assigned := labels.assigned(text):
         return [Round(labels.sorted_groups(assigned))]
     rounds, centres = [Round([])], dict[int, list[tuple[Line, str]]]()
-    bare: dict[
-        int, Line
-    ] = {}  # the rounds with a cluster that is not in brackets, or in a sentence
+    bare: dict[int, Line] = {}  # the rounds with a cluster out of brackets, or in a sentence
     move = None  # one that is told in words, until clusters that show it follow
 
     def add_centres(line: Line, part: str) -> None:
@@ -209,16 +207,17 @@ def _typed(labels: Labels, text: str, k: int, variables: int) -> list[Round]:
 def _is_start(labels: Labels, line: str, rest: str, k: int) -> bool:
     """Whether a line only repeats the objects that the task starts from."""
     named = named_in(labels, rest)
-    is_called_so = STARTING.search(line) or len(BRACES.findall(rest)) == k
+    is_called_so = STARTING.search(labels.masked(line)) or len(BRACES.findall(rest)) == k
     return bool(is_called_so) and are_objects(labels, named) and len(named) == k < len(labels) - 1
 
 
 def _is_move(labels: Labels, rest: str) -> bool:
     """Whether a line only tells which objects move, as in "D goes from {C, D} to {A}"."""
-    if not MOVING.search(rest) or re.search(r"[=≈]|\d[.,]\d", rest):
+    if not MOVING.search(labels.masked(rest)) or re.search(r"[=≈]|\d\.\d", rest):
         return False
-    named = set(objects_in(labels, rest)) - {*re.findall(r"\d+", rest)}.difference(labels.rows)
-    return bool(named) and (len(named) < len(labels) or bool(FROM.search(rest)))
+    has_cluster = any(len(objects_in(labels, part)) > 1 for part in BRACES.findall(rest))
+    named = {name for name in objects_in(labels, rest) if are_objects(labels, [name])}
+    return bool(FROM.search(rest)) or (0 < len(named) < len(labels) and not has_cluster)
 
 
 def _is_run_on(groups: list[list[int]], after: str, k: int) -> bool:
