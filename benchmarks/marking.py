@@ -1,4 +1,4 @@
-"""Marking a class, from text files on disk to the marks, the feedback pages and the report."""
+"""Setting a class its sheets, and marking them from text files on disk to the report."""
 
 import shutil
 import tempfile
@@ -6,8 +6,11 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
 import stepper
-from benchmarks.timing import Row
+from benchmarks.timing import Row, race
+from stepper.classroom.assign import assign
 from stepper.classroom.assignment import read_assignment
 from stepper.classroom.folder import Folder
 from stepper.classroom.grade import grade
@@ -49,7 +52,26 @@ def seconds_for(count: int, turns: int) -> float:
         return min(times)
 
 
+def setting(count: int) -> Row:
+    with tempfile.TemporaryDirectory() as name:
+        path, roster = Path(name, "homework.toml"), Path(name, "roster.csv")
+        path.write_text(ASSIGNMENT)
+        roster.write_text("id,name\n" + "".join(f"s{n},Student {n}\n" for n in range(count)))
+
+        def bare_pages() -> None:
+            for n in range(count):
+                figure = Figure()
+                figure.text(0.1, 0.9, f"Student {n}")
+                figure.savefig(Path(name, f"{n}.pdf"))
+
+        work = f"Set {count} students their sheets"
+        return race(
+            work, "a one-line matplotlib PDF each", lambda: assign(path, roster), bare_pages, 1
+        )
+
+
 def rows() -> Iterator[Row]:
+    yield setting(200)
     small, large = seconds_for(200, 3), seconds_for(2000, 1)
     yield "Mark 200 six-object sheets, half by a wrong linkage", "the goal", small, GOAL, "s"
     yield "Mark 2,000 such sheets", "ten times 200", large, 10 * small, "s"

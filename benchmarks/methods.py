@@ -27,10 +27,11 @@ def trees() -> Iterator[Row]:
         ("uniform", 2, "complete"),
         ("tied", 8, "ward"),
         ("uniform", 50, "ward"),
+        ("tied", 2, "average"),
         ("clustered", 8, "single"),
     ]
     for n in (5000, 2000, 55):
-        for shape, variables, rule in cases[: 5 if n > 55 else 1]:
+        for shape, variables, rule in cases if n > 55 else cases[:1]:
             data = table(shape, n, variables)
             ours = partial(stepper.agglomerate, data, rule)
             yield race(
@@ -58,7 +59,7 @@ def trees() -> Iterator[Row]:
         8 * 5000**2 / 1e6,
         "MB",
     )
-    for shape in SHAPES:
+    for shape in (*SHAPES, "ranked"):
         growth = [
             race(
                 f"Tree, 5,000 × 8, {shape}, worst growth ({rule})",

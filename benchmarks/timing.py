@@ -30,5 +30,8 @@ def table(shape: str, rows: int, variables: int, groups: int = 6) -> Any:
         return random.uniform(size=(rows, variables))
     if shape == "tied":
         return random.randint(5, size=(rows, variables)).astype(float)
+    if shape == "ranked":  # counts, with the emptiest rows last
+        counts = random.poisson(random.gamma(0.5, 2, (rows, 1)), (rows, variables))
+        return counts[np.argsort(-counts.sum(axis=1))].astype(float)
     centres = random.normal(scale=2, size=(groups, variables))
     return centres[random.randint(groups, size=rows)] + random.normal(size=(rows, variables))
