@@ -65,8 +65,10 @@ def test_tied_data_give_the_naive_tree(linkage, points):
     assert_naive(points, naive.first_matrix(points, "euclidean"), linkage)
 
 
+@pytest.mark.parametrize("hub", [2, 4, 100])
 @pytest.mark.parametrize("linkage", LINKAGES)
-def test_any_tie_can_be_forced(linkage):
+def test_any_tie_can_be_forced(linkage, hub, monkeypatch):
+    monkeypatch.setattr("stepper.algorithms.front.HUB", hub)
     rng = np.random.default_rng(1)
     for n in (5, 8, 8, 12, 12, 25):
         points = rng.integers(0, 4, (n, 2))
