@@ -16,6 +16,7 @@ from stepper.measures.linkages import Inputs, Linkage
 from stepper.measures.noise import tie_limit
 
 Pair = tuple[int, int]
+NO_PAIR = -1, -1
 HUB = 24  # objects
 
 
@@ -50,7 +51,7 @@ class Front:
         self._gone, self._hidden = views[5:]
         self.merged: list[int] = []  # each node merged in this layout, then its row
         self.newest, self.newest_row = 0, self.store[self._row[0] :][: self.width]
-        self.tie: tuple[float, bytearray] | None = None  # its ceiling, and the bounds under that
+        self.tie: tuple[float, bytearray, Pair] | None = None  # the last merge's
 
     def distance(self, i: int, j: int) -> float:
         return self._cell[self._row[j] + i if j == self.newest else self._row[i] + j]
@@ -58,6 +59,8 @@ class Front:
     def _scan(self, i: int) -> Floats:
         """The end of a row that its bound covers."""
         start, newest = self._row[i], self.newest
+        if i == newest and not self.hubs:
+            return self.newest_row[i:]  # it was masked as it was written
         self._cell[start + newest] = self._cell[self._row[newest] + i]
         if i in self.hubs:
             return self.store[start : start + self.width] + self.gone
@@ -65,7 +68,7 @@ class Front:
 
     def closest(self) -> tuple[list[Pair], float]:
         """The first pair in reading order that ties with the minimum, any rivals, their ceiling."""
-        if self.tie and self.reducible and (pairs := self._tied(*self.tie)):
+        if self.tie and (pairs := self._tied(*self.tie)):
             return pairs, self.tie[0]
         bounds, bound = self.bounds, self._bound
         while True:
@@ -79,20 +82,26 @@ class Front:
         ceiling = tie_limit(least, self.extent, self.squared)
         bound[i] = row[k] = inf
         alone = bound[bounds.argmin()] > ceiling and row.item(row.argmin()) > ceiling
-        bound[i], j, self.tie = least, self.width - len(row) + k, None
+        bound[i] = row[k] = least
         if alone:
+            self.tie, j = None, self.width - len(row) + k
             return [(i, j) if i < j else (j, i)], ceiling
-        self.tie = ceiling, bytearray(bounds <= ceiling)
-        return self._tied(*self.tie), ceiling
+        return self._tied(ceiling, bytearray(bounds <= ceiling), NO_PAIR), ceiling
 
-    def _tied(self, ceiling: float, low: bytearray) -> list[Pair]:
+    def _tied(self, ceiling: float, low: bytearray, rival: Pair) -> list[Pair]:
+        """`low` flags the bounds up to `ceiling`. `rival` was its row's only tie a merge ago."""
         pairs: list[Pair] = []
         i, hubs, bound = -1, self.hubs, self._bound
         while len(pairs) < 2 and (i := low.find(1, i + 1)) >= 0:
             if bound[i] > ceiling:
                 low[i] = 0
+            elif i == rival[0] > self.newest and not self._gone[rival[1]]:
+                pairs.append(rival)
             elif i not in hubs:
                 pairs += self._within(i, ceiling)
+        if self.reducible:  # then nothing falls below this tie, and the next merge starts from it
+            is_only = len(pairs) == 2 and pairs[0][0] != i
+            self.tie = ceiling, low, pairs[1] if is_only else NO_PAIR
         if not hubs:
             return pairs
         pairs += (pair for hub in hubs if low[hub] for pair in self._within(hub, ceiling))
