@@ -259,9 +259,8 @@ def _merge_all(
                 raise InputError(f"ties: before merge {step}, {asked} do not name two clusters.")
             i, j = sorted(map(nodes.index, left | right))
             distance, least = front.distance(i, j), front.distance(*pairs[0])
-            if distance > tie_limit(
-                tie_limit(least, *noise), *noise
-            ):  # the very edge of a tie counts
+            # Twice the allowance, so that a pair at the very edge of a tie can always be forced.
+            if distance > tie_limit(tie_limit(least, *noise), *noise):
                 raise InputError(
                     f"ties: merge {step} cannot join {asked}. They are {linkage.shown(distance):g} "
                     f"apart, and the minimum is {linkage.shown(least):g}."

@@ -54,7 +54,7 @@ class Ledger:
         self.store[place:][self.rows] = distances
 
     def close_gaps(self, merged: list[int]) -> Ints:
-        """File the rows of merged nodes, drop the empty half of the places, and list the rest."""
+        """Drop the empty half of the places, and list the rest. `merged` is node, row, node, …"""
         store, width = self.store, len(self.rows)
         nodes, rows = np.reshape(merged, (-1, 2)).T
         self._kept[0, nodes], self._kept[1, nodes] = rows, self._layout
