@@ -118,7 +118,7 @@ def _typed(
 ) -> list[dict[str, list[Line]]]:
     """Each iteration's lines by quantity, in the order of their subscripts if they have any."""
     iterations: list[dict[str, list[tuple[int, Line]]]] = [{}]
-    name, index = "", 0
+    name, index, objects = "", 0, Labels(labels)
 
     def lines(parts: list[tuple[int, Line]]) -> list[Line]:
         return [line for _, line in sorted(parts, key=lambda part: part[0])]
@@ -145,7 +145,7 @@ def _typed(
         is_heading = (
             TITLE.fullmatch(line.text)
             or not re.search(r"\d[^:]*$", line.text)
-            or is_aside(Labels(labels), re.sub(rf"\b({LETTER}{{2,}})\d\b", r"\1", line.text))
+            or is_aside(objects, re.sub(rf"\b({LETTER}{{2,}})\d\b", r"\1", line.text))
         )
         if not cues and (is_row or not is_heading):
             if not name or (

@@ -73,7 +73,7 @@ def read_splits(series: Data, answer: Any, k: int) -> Splits:
         lines = [line for line in lines_of(answer) if not _is_passed_over(labels, line.text)]
         for line in _joined(lines, k):
             with at(line):
-                _read_line(sheet, series, line, k)
+                _read_line(sheet, series, labels, line, k)
                 if any(_is_rival(split, sheet.splits[-1]) for split in sheet.splits):
                     raise Unreadable("one-each")
     else:
@@ -115,12 +115,12 @@ def _add_cell(sheet: Splits, name: str, i: int, j: int, value: Any, n: int, k: i
     (sheet.losses if name == "L" else sheet.variations)[i, j] = number_of(value)
 
 
-def _read_line(sheet: Splits, series: Data, line: Line, k: int) -> None:
+def _read_line(sheet: Splits, series: Data, labels: Labels, line: Line, k: int) -> None:
     if CELL.match(line.text):
         for name, i, j, value in CELL.findall(line.text):
             _add_cell(sheet, name, int(i), int(j), value, len(series), k)
         return
-    labels, total = Labels(series.names), CRITERION.search(line.text)
+    total = CRITERION.search(line.text)
     if sheet.splits and total and is_aside(labels, CRITERION.sub("", line.text)):
         split, stated = sheet.splits[-1], number_of(without_ending(total[1]))
         if split.loss and abs(split.loss.value - stated.value) > 0.05:  # either may be meant

@@ -176,10 +176,7 @@ class Merging(TreeLesson[Tree], method="agglomerate"):
         return self.arranged(matrix, working, objects, tree, clusters)
 
     def _object_colours(self, made: int) -> Ints:
-        tree = self.trace
-        nodes = tree.nodes_after(made)
-        nodes = nodes[np.argsort(tree.starts[nodes])]  # each is a run of leaves
-        return self.colours[nodes].repeat(tree.sizes[nodes])[tree.starts[: len(tree.data)]]
+        return self.colours[self.trace.nodes_after(made)][self.trace.partition_after(made)]
 
     def _tree(self, made: int, colours: Ints, kind: str) -> Plot:
         drawn = np.arange(len(self.trace.joins)) < made
