@@ -48,14 +48,15 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def lab_server(browser, tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("lab")) as server:
-        yield server
+def lab_tab(browser, tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("lab")) as server, Lab(browser, server) as opened:
+        yield opened
 
 
 @pytest.fixture
-def lab(browser, lab_server):
+def lab(lab_tab):
     """`lab.run("import stepper", ...)` runs cells in a new notebook, and returns the page."""
-    with Lab(browser, lab_server) as opened:
-        yield opened
-    assert not opened.errors
+    lab_tab.errors.clear()
+    yield lab_tab
+    lab_tab.close_notebooks()
+    assert not lab_tab.errors

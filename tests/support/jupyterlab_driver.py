@@ -102,8 +102,16 @@ class Lab:
         return self
 
     def __exit__(self, *_):
-        self.page.evaluate("window.jupyterapp?.serviceManager.sessions.shutdownAll()")
+        self.close_notebooks()
         self.context.close()
+
+    def close_notebooks(self):
+        """And their kernels, without saving."""
+        self.page.evaluate("""async () => {
+            for (const notebook of [...window.jupyterapp?.shell.widgets("main") ?? []])
+                if (notebook.context) notebook.dispose();
+            await window.jupyterapp?.serviceManager.sessions.shutdownAll();
+        }""")
 
     def command(self, name, **arguments):
         self.page.evaluate(
@@ -117,9 +125,12 @@ class Lab:
         node.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         self.path = self.server.folder / f"{name}.ipynb"
         nbformat.write(node, self.path)
-        self.page.goto(
-            f"{self.server.url}lab/workspaces/{name}/tree/{name}.ipynb?token={self.server.token}"
-        )
+        if self.page.url.startswith(self.server.url):  # loading JupyterLab again takes seconds
+            self.close_notebooks()
+            self.command("docmanager:open", path=self.path.name)
+        else:
+            place = f"lab/workspaces/{name}/tree/{name}.ipynb"
+            self.page.goto(f"{self.server.url}{place}?token={self.server.token}")
         self.page.wait_for_function(f"{KERNEL}?.status == 'idle'")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
         self.page.evaluate("jupyterapp.shell.collapseLeft()")
