@@ -41,6 +41,11 @@ class Trial(NamedTuple):
     argument: Callable[[Any], Floats] = lambda trace: given_table(trace).to_numpy()  # the first
 
 
+def distance_matrix(trace: Any) -> Floats:
+    """The first argument of a function that works on distances."""
+    return trace.source.block(slice(None), slice(None))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class FunctionFeedback:
     """What `check_function` found. It is true if the function is right, so it suits `assert`.

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.cluster.hierarchy import linkage
+from scipy.cluster.hierarchy import cophenet, linkage
 from scipy.spatial.distance import pdist, squareform
 from sklearn.cluster import DBSCAN
 
@@ -12,7 +12,7 @@ from stepper.methods.kmeans.plain import assign, update
 from stepper.registry import METHODS
 
 
-@pytest.mark.parametrize("name", [name for name, method in METHODS.items() if method.trial])
+@pytest.mark.parametrize("name", METHODS)
 def test_the_plain_version_of_each_method_passes(name):
     found = check_function(METHODS[name].part(f"plain:{name}"), name)
     assert found and found.tried > 50 and found.data is None, found
@@ -39,6 +39,8 @@ def one_round(X, centres):
         (lambda X: squareform(pdist(X) ** 2), "distances", "root-forgotten", 2),
         (lambda X: (X - X.mean(axis=0)) / X.std(axis=0), "standardise", "wrong-sd", 2),
         (one_round, "kmeans", "stopped-early", 3),
+        (lambda X, merges: cophenet(merges, squareform(X))[0] ** 2, "cophenetic", "r-squared", 3),
+        (lambda X: (0, 1, 2, 3), "tree_condition", "all-three-equal", 4),
     ],
 )
 def test_a_mistake_is_named_on_the_smallest_table(function, method, mistake, objects):

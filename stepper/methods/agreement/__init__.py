@@ -18,6 +18,7 @@ METHOD = Method(
     pseudocode="pseudocode:lines",
     answer="answer:AgreementRubric",
     exercise="exercise:DESIGN",
+    trial="trial:TRIAL",
     code="code:AgreementCode",
     reading={"kind": "data"},  # a square cross-table is no matrix of similarities
 )

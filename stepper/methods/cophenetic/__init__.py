@@ -14,5 +14,6 @@ METHOD = Method(
     builds_on=("standardise", "distances"),
     answer="answer:CopheneticRubric",
     exercise="exercise:DESIGN",
+    trial="trial:TRIAL",
     code="code:CopheneticCode",
 )

@@ -19,5 +19,6 @@ METHOD = Method(
     frames="frames.lesson:Scoring",
     pseudocode="pseudocode:lines",
     builds_on=("standardise",),
+    trial="trial:TRIAL",
     code="code:LikelihoodCode",
 )

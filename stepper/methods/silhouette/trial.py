@@ -1,12 +1,10 @@
 """How `check_function` tries a student's own silhouette."""
 
-from typing import Any
-
 import numpy as np
 
 from stepper.core.data import Floats
 from stepper.homework.exercises import Options
-from stepper.homework.functions import Trial
+from stepper.homework.functions import Trial, distance_matrix
 
 
 def _start(table: Floats, options: Options) -> Options:
@@ -14,12 +12,8 @@ def _start(table: Floats, options: Options) -> Options:
     return {"partition": np.resize([1, 1, 2, 2, 2, 3, 3], len(table)).tolist()}
 
 
-def _distances(found: Any) -> Floats:
-    return found.source.block(slice(None), slice(None))
-
-
 TRIAL = Trial(
     start=_start,
     offered=lambda found: dict.fromkeys(["clusters", "labels"], found.clusters + 1),
-    argument=_distances,
+    argument=distance_matrix,
 )

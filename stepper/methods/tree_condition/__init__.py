@@ -23,4 +23,5 @@ METHOD = Method(
     builds_on=("standardise", "distances"),
     answer="answer:ConditionRubric",
     exercise="exercise:DESIGN",
+    trial="trial:TRIAL",
 )
