@@ -13,6 +13,7 @@ from rebuild import NOTEBOOKS
 from stepper import InputError, course
 from stepper.core.stills import WIDGET_VIEW
 from stepper.course.exercises import exercises_of
+from stepper.registry import METHODS
 
 INDEX, FIRST_LESSON = NOTEBOOKS[:2]
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -68,6 +69,13 @@ def test_a_lesson_has_every_closing_part_in_order(path):
     assert places == sorted(places)
     code = "\n".join(cell.source for cell in cells(path, "code"))
     assert "course.algorithm(" in code and "stepper.check_function(" in code
+
+
+def test_each_method_is_shown_and_then_set_as_a_task_in_one_lesson():
+    codes = ["\n".join(cell.source for cell in cells(path, "code")) for path in LESSONS]
+    for name in METHODS:
+        shown_and_set = rf'(?s)course\.algorithm\("{name}".*check_function\(\w+, "{name}"'
+        assert any(re.search(shown_and_set, code) for code in codes), name
 
 
 @each_lesson
