@@ -9,7 +9,7 @@ from stepper.homework.form import Answer, FormField, ObjectsField
 from stepper.homework.notes import Note, localised
 from stepper.homework.numerals import Numeral
 from stepper.homework.rubric import Rubric, Way
-from stepper.homework.tolerance import NOISE, Match, match, written
+from stepper.homework.tolerance import NOISE, Match, half_unit, match, written
 from stepper.homework.verdicts import Entry, FollowThrough
 from stepper.language.words import Words, paragraph_of
 
@@ -74,8 +74,7 @@ def _first_turn(rubric: Rubric[Any], path: Answer, way: Way[Any]) -> Blank | Non
 
 
 def number_key(entry: Entry, mistakes: Sequence[tuple[Way[Any], float]], words: Words) -> Json:
-    half = 0.5 * 10.0**-entry.places * (1 + NOISE) if entry.places else 0.0
-    exact, reach = float(entry.honest[0]), half + entry.margin
+    exact, reach = float(entry.honest[0]), half_unit(entry.places) + entry.margin
     low, high = float(min(entry.honest)) - reach, float(max(entry.honest)) + reach
     entries = [{"low": low, "high": high, **_right(words)}]
     mistakes = [(way, x) for way, x in mistakes if not low <= x <= high and abs(x) < 1e20]

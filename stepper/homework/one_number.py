@@ -94,7 +94,7 @@ class OneNumber(PlainResult):
 
     def _entry(self, number: Numeral, rules: list[float]) -> Entry:
         if self.counts:
-            return Entry("", number, rules, 9)
+            return Entry("", number, rules, 0)
         # Two decimals say little about a correlation, so a third is taken at its word.
         places = self.places + (abs(self.value) < 1 and (number.decimals or 0) > self.places)
         return Entry("", number, rules, places, 0.5 * 10.0**-places)
@@ -102,7 +102,7 @@ class OneNumber(PlainResult):
     def verdict(self, value: Numeral, rules: list[float]) -> Verdict:
         given, expected = as_typed(value, max(self.places, 2)), self.right_value().text
         hint = Note("hint.names" if self.counts else "hint.number")  # a count may need no sums
-        if self.counts and value.value not in rules:
+        if self.counts and not np.isclose(value.value, rules, NOISE, 0).any():
             return wrong(given, expected, hint)
         return on_entry(self._entry(value, rules), given, expected, hint)
 
@@ -129,8 +129,6 @@ class OneNumber(PlainResult):
 
     def key(self, words: Words) -> Json:
         mistakes = [(way, way.rules[0]) for way in self.mistakes(self.rules)]
-        if self.counts:
-            return number_key(Entry("", self.right_value(), self.rules, 0), mistakes, words)
         typed = (Numeral("", self.value, self.places + more) for more in (0, 1))
         usual, finer = (self._entry(number, self.rules) for number in typed)
         key = number_key(usual, mistakes, words)

@@ -49,13 +49,18 @@ def places_for(values: Any) -> int:
     return max(2, 1 - math.floor(math.log10(largest) + NOISE)) if largest else 2
 
 
+def half_unit(places: int) -> float:
+    """How far rounding to `places` moves a number. With no places it is a count, which is exact."""
+    return 0.5 * 10.0**-places * (1 + NOISE) if places else 0.0
+
+
 def match(number: Numeral, honest: Iterable[float], places: int, margin: float = 0.0) -> Match:
     """Compare with the `honest` values: the exact one, and those that carried rounding gives."""
     values = list(honest)
     gap = max(min(values) - number.value, number.value - max(values))
     gap -= margin + NOISE * abs(number.value)
     decimals = places if number.decimals is None else number.decimals
-    if gap <= 0.5 * 10.0**-places * (1 + NOISE):  # trailing zeros may be left off
+    if gap <= half_unit(places):  # trailing zeros may be left off
         return Match.RIGHT
     if decimals >= places or gap > 0.5 * 10.0**-decimals:
         return Match.WRONG

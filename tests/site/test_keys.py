@@ -129,7 +129,16 @@ def test_numbers(look_up):
     assert outcomes(look_up, 33**0.5, typed) == expected
     assert outcomes(look_up, 300.667, ["301", "300"]) == ["right", "wrong"]
     assert outcomes(look_up, 0.6435, ["0.65", "0.644", "0.650"]) == ["right", "right", "wrong"]
-    assert outcomes(look_up, 2, ["√2·√2", "4/2", "2.01"]) == ["right", "right", "wrong"]
+
+
+def test_a_count_is_exact_in_both_places(look_up):
+    typed = ["2", "2.0", "√2·√2", "2.01", "1.6"]
+    assert outcomes(look_up, 2, typed) == ["right"] * 3 + ["wrong"] * 2
+    assert [stepper.check(2, text).correct for text in typed] == [True] * 3 + [False] * 2
+    pairs = stepper.agreement([[2, 0], [1, 2]], indices="rand")
+    typed = [f"TP = {tp}\nFP = 2\nFN = 2\nTN = 4\nRand = 0.6" for tp in ("2", "2.3")]
+    assert outcomes(look_up, pairs, typed) == ["right", "wrong"]
+    assert [stepper.check(pairs, text).correct for text in typed] == [True, False]
 
 
 def test_names(look_up):
