@@ -34,7 +34,7 @@ function showReel(holder, { pool, frames, ...reel }) {
   const root = holder.querySelector(".stepper-player");
   const screen = holder.querySelector(".stepper-screen");
   const press = (key) => root.dispatchEvent(new KeyboardEvent("keydown", { key }));
-  const explain = explainer(root, screen, pool, () => frames[root.dataset.frame]?.cells ?? []);
+  const explain = explainer(root, screen, pool, () => frames[root.dataset.frame] ?? {});
 
   let start;
   screen.addEventListener("pointerdown", (event) => (start = event));
@@ -76,20 +76,21 @@ function showReel(holder, { pool, frames, ...reel }) {
 }
 
 // Returns a function that shows the origin of the cell under an event, or hides it.
-function explainer(root, screen, pool, cells) {
+function explainer(root, screen, pool, frame) {
   const ring = element("div", root, "stepper-ring");
   const tip = element("div", root, "stepper-tip stepper-working");
   tip.setAttribute("role", "tooltip");
 
   function cellUnder({ clientX: x, clientY: y }) {
+    const { cells = [], tips } = frame();
     for (const svg of screen.querySelectorAll("svg")) {
       const [outer, panel] = [svg.getBoundingClientRect(), svg.parentElement.dataset.panel];
       if (y < outer.top || y > outer.bottom) continue;
       const { a: scale, e, f } = svg.getScreenCTM();
-      for (const [name, left, top, width, height, id] of cells()) {
+      for (const [at, [name, left, top, width, height]] of cells.entries()) {
         if (panel && panel !== name) continue;
         const box = new DOMRect(e + left * scale, f + top * scale, width * scale, height * scale);
-        if (x >= box.left && x <= box.right && y >= box.top && y <= box.bottom) return { box, id, scale };
+        if (x >= box.left && x <= box.right && y >= box.top && y <= box.bottom) return { box, id: tips[at], scale };
       }
     }
   }

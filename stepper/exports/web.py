@@ -4,9 +4,11 @@ import base64
 import json
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from html import escape
+from itertools import product
 from pathlib import Path
+from sys import intern
 from typing import Any
 
 from stepper.core.files import replacing
@@ -26,6 +28,7 @@ OFFLINE = (
     '<meta http-equiv="Content-Security-Policy" content="default-src \'none\'; img-src data:; '
     "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">"
 )
+MARKUP = ("wide", "narrow", "tips")  # the parts of a frame that are lists of pieces
 MOST_SHADES = 200  # a larger heat map is not explained cell by cell
 
 
@@ -64,34 +67,21 @@ def holder(reel: dict[str, Any]) -> str:
     )
 
 
-class _Pool(dict[str, int]):
-    """Each piece of markup is kept once, since most of a frame is as in the one before."""
-
-    def __missing__(self, markup: str) -> int:
-        self[markup] = len(self)
-        return self[markup]
-
-    def of(self, pieces: Iterable[str]) -> list[int]:
-        return [self[piece] for piece in pieces]
-
-
 def reel_of(deck: Deck, index: int = 0) -> dict[str, Any]:
-    pool, seen, frames = _Pool(), Counter[int](), []
+    seen, frames = Counter[int](), list[dict[str, Any]]()
     for slide in deck.watch(deck.slides):
         drawing = player.on_screen(slide.scene)
         seen[slide.step] += 1
         turn = f"-{seen[slide.step]}" if seen[slide.step] > 1 else ""
+        origins = [(name, *own) for name, part in drawing.parts.items() for own in _origins(part)]
         frames.append(
             {
                 "link": f"step-{slide.step}{turn}",
                 "remarks": player.remarks(slide.scene),
-                "wide": pool.of(player.markup(drawing, narrow=False)),
-                "narrow": pool.of(player.markup(drawing, narrow=True)),
-                "cells": [
-                    (name, *map(round, box), pool[working_html(why)])
-                    for name, part in drawing.parts.items()
-                    for box, why in _origins(part)
-                ],
+                "wide": [*map(intern, player.markup(drawing, narrow=False))],
+                "narrow": [*map(intern, player.markup(drawing, narrow=True))],
+                "cells": [(name, *map(round, box)) for name, box, _ in origins],
+                "tips": [intern(working_html(why)) for *_, why in origins],
             }
         )
     words = player.labels(deck.words)
@@ -101,9 +91,17 @@ def reel_of(deck: Deck, index: int = 0) -> dict[str, Any]:
         "height": deck.slides[0].scene.height,
         "words": words,
         "pseudocode": player.pseudocode_of([slide.scene for slide in deck.slides]),
-        "pool": [*pool],
-        "frames": frames,
+        **_pooled(frames),
     }
+
+
+def _pooled(frames: list[dict[str, Any]]) -> dict[str, Any]:
+    """Each piece of markup is kept once. Sorting brings similar ones together, to compress well."""
+    pool = sorted({piece for frame in frames for part in MARKUP for piece in frame[part]})
+    place = {piece: at for at, piece in enumerate(pool)}
+    for frame, part in product(frames, MARKUP):
+        frame[part] = [place[piece] for piece in frame[part]]
+    return {"pool": pool, "frames": frames}
 
 
 def _origins(part: Part) -> Iterator[tuple[Box, Working]]:

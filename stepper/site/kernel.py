@@ -4,7 +4,7 @@ from typing import Any
 
 from stepper.core.stills import WIDGET_VIEW
 from stepper.core.trace import Trace
-from stepper.exports.deck import PLAYER, deck_of
+from stepper.exports.deck import deck_of
 from stepper.exports.web import reel_of
 from stepper.language.words import set_language
 from stepper.render.drawing import draw
@@ -37,7 +37,7 @@ def install(shell: Any, language: str) -> None:
 
 def _player(player: Player) -> Bundle:
     ladder = player._reel.get("ladder")  # it counts frames, so none may be left out
-    deck = deck_of(player.film, "all" if ladder else None, room=PLAYER)
+    deck = deck_of(player.film, "all" if ladder else None)
     index = sum(slide.frame <= player.index for slide in deck.slides) - 1
     part = part_of({"kind": "player", "reel": reel_of(deck, index) | {"ladder": ladder}})
     is_whole = player._esm == Player._esm  # more controls would ask the kernel for new frames

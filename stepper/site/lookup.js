@@ -90,8 +90,8 @@ function lookUpPath(form, path, answer, isComplete) {
   return { path, results: rows.flatMap(({ results, ...row }, step) => results.map((result) => ({ ...result, ...row, step }))) };
 }
 
-// Returns the result for the first blank that is not right, or else for the last, and `marks`: the
-// signs for the rows. After a fault, a row that differs from the key may follow from it, and has none.
+// Returns the result for the first blank that is not right, or else for the last, with a `tally` of
+// the blanks and the rows' `marks`. After a fault, a row that differs may follow from it, and has none.
 function lookUp(form, key, answer) {
   const tried = key.paths.map((path) => lookUpPath(form, path, answer, key.complete));
   const { path, results } = furthest(tried, (each) => each.results);
@@ -101,5 +101,6 @@ function lookUp(form, key, answer) {
   for (const { section, row } of faults) marks[section][row] = null;
   const result = faults[0] ?? results.at(-1);
   if (!["unreadable", "unknown"].includes(result.outcome)) marks[result.section][result.row] = result.outcome;
-  return { ...result, marks, remark: path.remark, isOnlyStep: path.steps.length === 1 && !result.isSpare };
+  const tally = { right: results.length - faults.length, fields: results.filter(({ isSpare }) => !isSpare).length };
+  return { ...result, marks, tally, remark: path.remark, isOnlyStep: path.steps.length === 1 && !result.isSpare };
 }

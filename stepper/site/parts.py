@@ -33,7 +33,8 @@ Part = dict[str, Any]
 
 def part_of(data: Mapping[str, Any]) -> Part:
     """`ticks` name the tasks in it that count towards a student's progress."""
-    height = data["reel"]["height"] if "reel" in data else None
+    first = data.get("tasks", [data])[0]
+    height = first["reel"]["height"] if "reel" in first else None
     own = {"kind": data["kind"], "ticks": data.get("ticks", []), "height": height}
     return own | {"data": web.packed(data, effort=9)}
 
@@ -51,5 +52,7 @@ def scripts(parts: Sequence[Part], ticks: Mapping[str, Sequence[str]], words: Wo
     sentences = {key: text for key, text in known.items() if key.startswith(SENTENCES)}
     given = {"words": sentences, "formWords": form.labels(words), "ticks": ticks}
     start = json.dumps(given, ensure_ascii=False).replace("<", r"\u003c")
-    calls = (f'<script>arrive({at},"{part["data"]}")</script>' for at, part in enumerate(parts))
+    # The smallest come first, so that no exercise waits for a long replay.
+    in_turn = sorted(enumerate(parts), key=lambda own: len(own[1]["data"]))
+    calls = (f'<script>arrive({at},"{part["data"]}")</script>' for at, part in in_turn)
     return "\n".join([f'<script>"use strict";\nconst PAGE = {start};\n{SCRIPT}</script>', *calls])

@@ -45,20 +45,37 @@ function replyHtml(outcome, first, ...more) {
 }
 
 function exerciseReply(found, answer) {
-  const { outcome, message, blank, remark, isOnlyStep } = found;
+  const { outcome, message, blank, remark, isOnlyStep, tally } = found;
   if (outcome === "right") return replyHtml(outcome, headline(found, answer), tag("p", remark));
   if (outcome === "coarse") return replyHtml(outcome, message);
   const worked = outcome === "wrong" && !isOnlyStep && blank?.worked; // a lone step is the solution
   const fold = worked ? `<details>${tag("summary", say("homework.level.worked"))}${tag("pre", worked)}</details>` : "";
-  return replyHtml(outcome, headline(found, answer), tag("p", message), fold);
+  const isTallied = tally.fields > 1 && tally.right < tally.fields && (outcome === "wrong" || tally.right > 0) && outcome !== "unknown";
+  return replyHtml(outcome, headline(found, answer), tag("p", message), tag("p", isTallied && say("site.page.fields", tally)), fold);
 }
 
-// The first task of an exercise is the lesson's own. Those of a pool are all alike.
-function showTasks(holder, { kind, tasks }) {
-  const isPool = kind === "pool";
+// Which task is in sight, kept for the next visit. A lesson's own task comes first and fresh ones
+// follow; those of a pool are all alike. `show` is called whenever the student turns to another.
+function taskTurner(holder, { kind, tasks }, show) {
   const place = `${tasks[0].id}-place`;
+  const first = kind === "pool" ? 0 : 1; // of those that "New numbers" goes through
   let { at = 0, fresh = 0 } = savedWork(place);
-  const task = () => tasks[at];
+  if (at >= tasks.length) at = 0;
+  function turnTo(which) {
+    at = which;
+    saveWork(place, { at, fresh });
+    show();
+    showTop(holder);
+  }
+  return {
+    task: () => tasks[at],
+    offered: () => (tasks.length === 1 ? [] : at && first ? ["fresh", "back"] : ["fresh"]),
+    actions: { fresh: () => turnTo((fresh = fresh + 1 < tasks.length ? fresh + 1 : first)), back: () => turnTo(0) },
+  };
+}
+
+function showTasks(holder, { kind, tasks }) {
+  const { task, offered, actions } = taskTurner(holder, { kind, tasks }, set);
   const number = [...document.querySelectorAll(".part-exercise")].indexOf(holder) + 1;
 
   function check(answer) {
@@ -73,34 +90,33 @@ function showTasks(holder, { kind, tasks }) {
     if (!Object.keys(answer).length) box.show({ reply: "", marks: {} });
   }
   function label() {
-    const name = isPool ? say("site.page.task", { number: at + 1, tasks: tasks.length }) : say("site.page.exercise", { number });
+    const name = kind === "pool" ? say("site.page.task", { number: tasks.indexOf(task()) + 1, tasks: tasks.length }) : say("site.page.exercise", { number });
     caption.textContent = [name, isSolved(task().id) && `✓ ${say("site.page.is-solved")}`].filter(Boolean).join(" · ");
   }
-  function set(which) {
-    at = which < tasks.length ? which : 0;
-    fresh = at || fresh;
+  function set() {
     const { question, form, extras } = task();
-    const others = tasks.length === 1 ? [] : at && !isPool ? ["fresh", "back"] : ["fresh"];
     const { answer, checked } = savedWork(task().id);
-    box.ask({ question, form, extras, buttons: buttons("check", ...others), clears: true }, answer);
+    box.ask({ question, form, extras, buttons: buttons("check", ...offered()), clears: true }, answer);
     checked ? check(answer) : label();
   }
-  function turnTo(which) {
-    set(which);
-    saveWork(place, { at, fresh });
-    showTop(holder);
-  }
-  const next = () => (isPool ? (at + 1) % tasks.length : (fresh % (tasks.length - 1)) + 1);
   const caption = element("p", holder, "task-caption");
-  const box = answerBox(holder, { check, edit, fresh: () => turnTo(next()), back: () => turnTo(0) });
-  set(at);
+  const box = answerBox(holder, { check, edit, ...actions });
+  set();
 }
 
-function showPractice(holder, { reel, questions, ticks: [name] }) {
+function showPractice(holder, part) {
   holder.classList.add("stepper-practice");
-  let { index = 0, firstTries = {} } = savedWork(name);
-  const endAt = showReel(element("div", holder, "stepper-reel"), reel);
+  const { task, offered, actions } = taskTurner(holder, part, set);
+  const stage = element("div", holder, "stepper-reel");
+  let questions, index, firstTries, endAt;
 
+  function set() {
+    const saved = savedWork(task().id);
+    [questions, firstTries] = [task().questions, saved.firstTries ?? {}];
+    stage.replaceChildren();
+    endAt = showReel(stage, task().reel);
+    goTo(saved.index ?? 0, "", saved.answer);
+  }
   function score() {
     const tries = Object.values(firstTries);
     const counts = { right: tries.filter(Boolean).length, count: tries.length };
@@ -110,17 +126,17 @@ function showPractice(holder, { reel, questions, ticks: [name] }) {
     index = Math.min(frame, questions.length);
     const [question, isOver] = [questions[index], index === questions.length];
     const prompt = question?.prompt ?? say(`homework.practice.${isOver ? "end" : "read"}`);
-    const actions = question ? ["check", "reveal"] : [isOver ? "again" : "next"];
-    if (isOver) addTicks({ [name]: now() });
+    const own = question ? ["check", "reveal"] : [isOver ? "again" : "next"];
+    if (isOver) addTicks({ [task().id]: now() });
     endAt(index);
-    box.ask({ question: tag("p", prompt, "prompt"), form: question?.form, buttons: buttons(...actions), reply, extras: score() }, answer);
+    box.ask({ question: tag("p", prompt, "prompt"), form: question?.form, buttons: buttons(...own, ...offered()), reply, extras: score() }, answer);
   }
   function moveTo(frame, reply) {
     goTo(frame, reply);
     save({});
     showTop(holder);
   }
-  const save = (answer) => saveWork(name, { index, firstTries, answer });
+  const save = (answer) => saveWork(task().id, { index, firstTries, answer });
   function check(answer) {
     const found = lookUp(questions[index].form, questions[index].key, answer);
     const { outcome, message, whole } = found;
@@ -135,8 +151,8 @@ function showPractice(holder, { reel, questions, ticks: [name] }) {
     moveTo(index + 1, tag("p", questions[index]?.shown));
   }
   const again = () => ((firstTries = {}), moveTo(0));
-  const box = answerBox(element("div", holder), { check, reveal, again, next: reveal, edit: save });
-  goTo(index, "", savedWork(name).answer);
+  const box = answerBox(element("div", holder), { check, reveal, again, next: reveal, edit: save, ...actions });
+  set();
 }
 
 function showPlayer(holder, { reel }) {

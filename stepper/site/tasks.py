@@ -18,26 +18,29 @@ from stepper.homework.exchange import Json
 from stepper.homework.exercises import exercise
 from stepper.homework.predictions import Examiner
 from stepper.language.words import Words, catalogue
+from stepper.scene.scene import Film
 from stepper.site.keys import form_key, prediction_key
 from stepper.widgets.exercise import Exercise
 from stepper.widgets.fresh import can_vary, task_like
 from stepper.widgets.practice import Practice
 from stepper.widgets.saved import fingerprint
 
-IN_A_LESSON = 4  # fresh tasks behind an exercise's "New numbers"
+IN_A_LESSON, PRACTICE_RUNS = 4, 3  # fresh tasks behind the "New numbers" of each
 IN_A_POOL, OF_A_KIND = 20, 4  # the fewest for a method, and for each of its variants
 
 
 def exercise_data(own: Exercise) -> Json:
     """The lesson's task, and fresh ones of its kind."""
     checker, tasks = own._checker, [_task(own)]
-    if own._is_run and can_vary(checker.right):
-        prompt = checker.words("answer-box.fresh-task")
-        with suppress(InputError):  # no task suits these options
-            for seed in range(IN_A_LESSON):
-                fresh = task_like(checker.right, seed)
-                tasks.append(_task(Exercise(prompt, fresh, working=checker.working or None)))
+    prompt = checker.words("answer-box.fresh-task")
+    for fresh in _fresh(checker.right, IN_A_LESSON if own._is_run else 0):
+        tasks.append(_task(Exercise(prompt, fresh, working=checker.working or None)))
     return {"kind": "exercise", "tasks": tasks, "ticks": [tasks[0]["id"]]}
+
+
+def _fresh(right: Any, count: int) -> Iterator[Trace[Any]]:
+    with suppress(InputError):  # no task suits these options
+        yield from (task_like(right, seed) for seed in range(count) if can_vary(right))
 
 
 def pools(method: Method, words: Words) -> Iterator[tuple[str, Json]]:
@@ -85,15 +88,24 @@ def _as_asked(form: Json) -> Json:
 
 
 def practice_data(practice: Practice) -> Json:
+    """The lesson's run, and fresh ones of its kind."""
+    trace, words = practice._examiner.trace, practice._words
+    options: Json = {"language": words.language, "decimals": words.decimals}
+    fresh = (Practice(task, **options) for task in _fresh(trace, PRACTICE_RUNS))
+    runs = [_run(own) for own in (practice, *fresh)]
+    return {"kind": "practice", "tasks": runs, "ticks": [runs[0]["id"]]}
+
+
+def _run(practice: Practice) -> Json:
     """Every frame, and for each the question that stands between it and the next."""
     film, examiner = practice._film, practice._examiner
     questions = [
         _prediction(examiner, after.question, step) if is_open(after, before) else None
         for (before, after), step in zip(pairwise(film), film.steps[1:], strict=True)
     ]
+    shown = Film(film.words, film.steps, practice._frame, film.summary, film.reworded)
     name = _digest(fingerprint(examiner.trace), film.steps)
-    reel = reel_of(deck_of(film, "all"))
-    return {"kind": "practice", "reel": reel, "questions": questions, "ticks": [name]}
+    return {"id": name, "reel": reel_of(deck_of(shown, "all")), "questions": questions}
 
 
 def _prediction(examiner: Examiner, question: Any, step: int) -> Json:

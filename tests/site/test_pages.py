@@ -140,6 +140,8 @@ def test_new_numbers_leave_the_first_answer_alone(browser, tmp_path):
     with opened(browser, page_with(tmp_path / "a.html", task)) as page:
         height = page.locator(".form-number").first
         height.fill("1")
+        press(page, "Check")
+        expect(page.locator(".reply")).to_contain_text("in 1 of 4 fields")
         press(page, "New numbers")
         expect(page.locator(".answer-question")).to_contain_text("Complete linkage")
         expect(height).to_have_value("")
@@ -160,6 +162,12 @@ def test_practice_holds_each_frame_back(browser, tmp_path):
         page.reload()
         at_frame(page, 1)
         expect(page.get_by_text("Right at the first try: 0 of 1.")).to_be_visible()
+        lesson = page.locator(".stepper-screen").inner_text()
+        press(page, "New numbers")
+        expect(page.locator(".stepper-counter")).to_have_text("1 / 1")
+        expect(page.locator(".form-pill")).to_have_count(5)
+        press(page, "Back to the first task")
+        expect(page.locator(".stepper-screen")).to_have_text(lesson, use_inner_text=True)
 
 
 def test_a_browser_that_keeps_nothing_says_so(browser, tmp_path):
