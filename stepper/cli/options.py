@@ -116,7 +116,9 @@ def what_was_read(recipe: "Recipe") -> str:
     from stepper.render.text import harmless
     from stepper.runs import report
 
-    sentences = report.what_was_read(recipe.source.reading, recipe.transpose, words_for())
+    sentences = report.what_was_read(
+        recipe.source.reading, recipe.transpose, recipe.method, words_for()
+    )
     return harmless(paragraph_of(*sentences))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -53,12 +54,30 @@ class Data:
         texts = [str(label) for label in (labels if is_list(labels) else [labels])]
         for text in texts:
             if text not in self._positions:
-                raise InputError(f"{argument} names {text!r}, which is not among the objects.")
+                raise InputError(
+                    f"{argument} names {text!r}, which is not among the objects.",
+                    "error.no-such-object",
+                    name=argument,
+                    label=text,
+                )
         return [self._positions[text] for text in texts]
+
+    def distinct_rows_of(self, labels: Any, argument: str) -> list[int]:
+        rows = self.rows_of(labels, argument)
+        if len(set(rows)) < len(rows):
+            label = self.names[mode(rows)]
+            message = f"{argument} lists {label!r} twice."
+            raise InputError(message, "error.twice", name=argument, label=label)
+        return rows
 
     def cell(self, row: int, column: int) -> str:
         """A cell's place, for messages."""
         return f"row {self.names[row]!r}, column {self.variables[column]!r}"
+
+    def place(self, row: int, column: int) -> dict[str, Any]:
+        """A cell's place and value, for the sentences of the catalogues."""
+        value = self.values[row, column]
+        return {"label": self.names[row], "column": self.variables[column], "value": value}
 
     def with_values(self, values: Floats) -> "Data":
         return replace(self, values=values)
@@ -104,10 +123,15 @@ def as_data(table: Any, argument: str = "data", most: int = 1_000_000) -> Data:
     if not (is_list(table) and isinstance(table, Sized)):
         raise InputError(f"{argument} must be a table or a list of numbers, not {table!r:.60}.")
     if len(table) > most:
-        raise InputError(f"{argument} has {len(table):,} objects; the limit here is {most:,}.")
+        raise InputError(
+            f"{argument} has {len(table):,} objects; the limit here is {most:,}.",
+            "error.many-objects",
+            found=len(table),
+            most=most,
+        )
     frame = _as_frame(table, argument)
     if frame.empty:
-        raise InputError(f"{argument} is empty.")
+        raise InputError(f"{argument} is empty.", "error.needed", name=argument)
     _check_labels(frame.index, "row", argument)
     _check_labels(frame.columns, "column", argument)
     shell = Data(np.empty(0), frame.index.copy(), frame.columns.copy())
@@ -129,7 +153,9 @@ def _as_frame(table: Any, argument: str) -> pd.DataFrame:
             if len(row) != len(table[0]):
                 raise InputError(
                     f"Row {number} of {argument} has {len(row)} values, "
-                    f"but row 1 has {len(table[0])}."
+                    f"but row 1 has {len(table[0])}.",
+                    "error.point-size",
+                    name=argument,
                 )
     elif table.ndim > 2:
         raise InputError(f"{argument} has {table.ndim} dimensions; a table has rows and columns.")
@@ -156,7 +182,9 @@ def _check_labels(index: pd.Index, side: str, argument: str) -> None:
         first, second = np.flatnonzero(texts == label)[:2] + 1
         raise InputError(
             f"The label {str(label)!r} is on {side}s {first} and {second} of {argument}; "
-            "each needs its own."
+            "each needs its own.",
+            "error.label-twice",
+            label=label,
         )
 
 
@@ -182,6 +210,14 @@ def _check_range(data: Data, argument: str) -> None:
         value = data.values[row, column]
         fault = "infinite" if np.isinf(value) else f"too large (the limit is {LARGEST:g})"
         fault = "missing" if np.isnan(value) else fault
-        raise InputError(f"In {argument}, {data.cell(row, column)} is {fault}.")
+        raise InputError(
+            f"In {argument}, {data.cell(row, column)} is {fault}.",
+            "error.too-large",
+            value=value,
+            most=LARGEST,
+        )
     if 0 < largest < SMALLEST:
-        raise InputError(f"Every number in {argument} is below {SMALLEST:g}; use larger units.")
+        raise InputError(
+            f"Every number in {argument} is below {SMALLEST:g}; use larger units.",
+            "error.too-small",
+        )

@@ -4,12 +4,10 @@ import ast
 import math
 import re
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any
-
-Sentence = tuple[str, dict[str, Any]]
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 VALUE = rf"{QUOTED}|\[(?:{QUOTED}|[\d, ])*\]|True|False|\d+(?:\.\d+)?"
@@ -31,7 +29,8 @@ ALSO_CALLED = {
 class InputError(ValueError):
     """Input that cannot be used. The message names the object, cell or argument.
 
-    `sentences` say the same as keys of the catalogues with their values, for forms.
+    The message speaks of Python's arguments. Where a form can meet the error, `key` and `facts`
+    say the same as a sentence of the catalogues, which speaks of the form's fields.
 
     Examples
     --------
@@ -42,9 +41,9 @@ class InputError(ValueError):
     linkage='avrage' is not one of 'single', ..., 'flexible'. Did you mean 'average'?
     """
 
-    def __init__(self, message: str = "", sentences: Sequence[Sentence] = ()) -> None:
+    def __init__(self, message: str = "", key: str = "", /, **facts: Any) -> None:
         super().__init__(message)
-        self.sentences = list(sentences) or [("error.as-is", {"text": message})]
+        self.sentences = [(key, facts) if key else ("error.as-is", {"text": message})]
 
 
 def reworded(message: str, term: Callable[[str, Any], str | None]) -> str:
@@ -70,7 +69,8 @@ def one_of(name: str, value: Any, options: Collection[Any]) -> Any:
     meant = ALSO_CALLED.get(str(value).lower(), str(value).lower())
     close = get_close_matches(meant, [o for o in options if o], n=1)
     guess = f" Did you mean {close[0]!r}?" if close else ""
-    raise InputError(f"{name}={value!r} is not one of {', '.join(map(repr, options))}.{guess}")
+    message = f"{name}={value!r} is not one of {', '.join(map(repr, options))}.{guess}"
+    raise InputError(message, "error.not-offered", name=name, value=value, choices=list(options))
 
 
 def whole_number(name: str, value: Any, low: int, high: float = math.inf) -> int:
@@ -78,8 +78,7 @@ def whole_number(name: str, value: Any, low: int, high: float = math.inf) -> int
     if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
         return int(value)
     span = f"from {low} to {high}" if high < math.inf else f"of at least {low}"
-    message = f"{name} must be a whole number {span}, not {value!r}."
-    raise InputError(message, [_out_of_range("whole", name, value, low, high)])
+    raise _out_of_range("whole", f"a whole number {span}", name, value, low, high)
 
 
 def real_number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
@@ -89,13 +88,13 @@ def real_number(name: str, value: Any, low: float = -math.inf, high: float = mat
         return float(value)
     span = f" of at least {low:g}" if low > -math.inf else ""
     span = f" from {low:g} to {high:g}" if high < math.inf else span
-    message = f"{name} must be a finite number{span}, not {value!r}."
-    raise InputError(message, [_out_of_range("real", name, value, low, high)])
+    raise _out_of_range("real", f"a finite number{span}", name, value, low, high)
 
 
-def _out_of_range(kind: str, name: str, value: Any, low: float, high: float) -> Sentence:
+def _out_of_range(kind: str, wanted: str, name: str, value: Any, low: Any, high: Any) -> InputError:
     span = "between" if high < math.inf else "from" if low > -math.inf else "any"
-    return f"error.{kind}-{span}", {"name": name, "value": value, "low": low, "high": high}
+    message = f"{name} must be {wanted}, not {value!r}."
+    return InputError(message, f"error.{kind}-{span}", name=name, value=value, low=low, high=high)
 
 
 def yes_or_no(name: str, value: Any) -> bool:
@@ -109,11 +108,12 @@ def at_most_one(**arguments: Any) -> str | None:
     """The name of the one argument that was given, if any."""
     given = [name for name, value in arguments.items() if value is not None]
     if len(given) > 1:
-        raise InputError(f"Give only one of {' and '.join(f'{name}=' for name in given)}.")
+        message = f"Give only one of {' and '.join(f'{name}=' for name in given)}."
+        raise InputError(message, "error.only-one", name=given[0], other=given[1])
     return given[0] if given else None
 
 
 def only_for(name: str, value: Any, applies: bool, where: str) -> None:
     """Refuse an argument that would otherwise be ignored."""
     if value is not None and value is not False and not applies:
-        raise InputError(f"{name}= applies only to {where}.")
+        raise InputError(f"{name}= applies only to {where}.", "error.not-here", name=name)

@@ -30,7 +30,11 @@ def as_square(matrix: Any, argument: str, most: int) -> Data:
             values = values[:, np.argsort(data.rows_of(data.variables, argument))]
         elif set(data.variables) & set(data.names):
             stray = next(name for name in data.variables if name not in data.names)
-            raise InputError(f"{argument} has a column {stray!r} but no such row.")
+            raise InputError(
+                f"{argument} has a column {stray!r} but no such row.",
+                "error.stray-column",
+                label=stray,
+            )
     return Data(values, index, pd.Index(Data(values, index, index).names))
 
 
@@ -77,7 +81,8 @@ def as_objects(table: Any, most: int, coordinates: bool = False) -> Data:
         return data
     raise InputError(
         f"data looks like a matrix of {kind}, not like measurements. Build a tree from it with "
-        f"{kind}=, or pass coordinates=True if its columns really are variables."
+        f"{kind}=, or pass coordinates=True if its columns really are variables.",
+        "error.is-matrix",
     )
 
 
@@ -122,7 +127,9 @@ def _check_symmetry(data: Data, argument: str, tolerance: float) -> None:
             column = int(differs.argmax())
             raise InputError(
                 f"{argument} is not symmetric: {data.cell(row, column)} is {across[column]:.10g}, "
-                f"but {data.cell(column, row)} is {down[column]:.10g}."
+                f"but {data.cell(column, row)} is {down[column]:.10g}.",
+                "error.asymmetric",
+                **data.place(row, column),
             )
 
 
@@ -131,5 +138,7 @@ def _refuse(data: Data, argument: str, wrong: Any, rule: str) -> None:
         row, column = np.argwhere(wrong)[0]
         value = data.values[row, column]
         raise InputError(
-            f"In {argument}, {data.cell(row, column)} is {value:g}; {argument} {rule}."
+            f"In {argument}, {data.cell(row, column)} is {value:g}; {argument} {rule}.",
+            f"error.no-{argument}",
+            **data.place(row, column),
         )

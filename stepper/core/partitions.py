@@ -28,7 +28,13 @@ def as_partition(partition: Any, data: Data, argument: str = "partition") -> Int
         if len(items) and is_list(items[0]):
             return _from_groups(items, data, argument)
     if len(items) != len(data):
-        raise InputError(f"{argument} has {len(items)} entries for {len(data)} objects.")
+        raise InputError(
+            f"{argument} has {len(items)} entries for {len(data)} objects.",
+            "error.entries",
+            name=argument,
+            found=len(items),
+            wanted=len(data),
+        )
     try:
         clusters = pd.factorize(pd.Series(items), sort=True)[0]
     except TypeError as error:
@@ -48,17 +54,32 @@ def _from_groups(groups: Any, data: Data, argument: str) -> Ints:
     for number, group in enumerate(groups):
         rows = data.rows_of(group, argument)
         if not rows:
-            raise InputError(f"Group {number + 1} of {argument} is empty.")
+            raise InputError(
+                f"Group {number + 1} of {argument} is empty.",
+                "error.empty-group",
+                name=argument,
+                number=number + 1,
+            )
         for row in rows:
             if clusters[row] >= 0:
-                raise InputError(f"{argument} lists {data.names[row]!r} twice.")
+                raise InputError(
+                    f"{argument} lists {data.names[row]!r} twice.",
+                    "error.twice",
+                    name=argument,
+                    label=data.names[row],
+                )
             clusters[row] = number
     return _complete(clusters, data, argument)
 
 
 def _complete(clusters: Ints, data: Data, argument: str) -> Ints:
     if clusters.min() < 0:
-        raise InputError(f"{argument} puts {data.names[clusters.argmin()]!r} in no cluster.")
+        raise InputError(
+            f"{argument} puts {data.names[clusters.argmin()]!r} in no cluster.",
+            "error.no-cluster",
+            name=argument,
+            label=data.names[clusters.argmin()],
+        )
     return clusters
 
 

@@ -72,7 +72,10 @@ def deck_of(
     if count > MOST_SLIDES:
         raise InputError(
             f"That is {count:,} slides, and at most {MOST_SLIDES:,} are written. "
-            "Choose fewer with steps=."
+            "Choose fewer with steps=.",
+            "error.many-slides",
+            found=count,
+            most=MOST_SLIDES,
         )
     selection = ""
     if steps is None and len(chosen) < len(beats):

@@ -47,7 +47,9 @@ def cross_table_of(**partitions: Any) -> pd.DataFrame:
     _, [(rows, row_names), (columns, column_names)] = read_partitions(**partitions)
     height, width = len(row_names), len(column_names)
     if height * width > MOST_CELLS:
-        raise InputError(f"A table of {height:,} by {width:,} clusters is too large.")
+        raise InputError(
+            f"A table of {height:,} by {width:,} clusters is too large.", "error.too-much"
+        )
     counts = np.bincount(rows * width + columns, minlength=height * width).reshape(height, width)
     return pd.DataFrame(counts, row_names, column_names)
 
@@ -95,7 +97,10 @@ def _names(listed: Any) -> pd.Index:
 def is_noise(names: Any, noise: Any) -> Any:
     """Which of these clusters, if any, has the label that `noise` gives."""
     if isinstance(noise, bool) or not isinstance(noise, Integral | str | None):
-        raise InputError(f"noise must be the label of the noise, such as 0, not {noise!r:.60}.")
+        raise InputError(
+            f"noise must be the label of the noise, such as 0, not {noise!r:.60}.",
+            "error.noise-label",
+        )
     return np.array([noise is not None and str(n).removesuffix(".0") == str(noise) for n in names])
 
 

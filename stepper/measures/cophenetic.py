@@ -35,4 +35,7 @@ class PairSums(NamedTuple):
 def require_spread(distances: Floats, heights: Floats) -> None:
     for name, values in [("distances", distances), ("heights", heights)]:
         if np.ptp(values) <= LEAST * values.max():
-            raise InputError(f"All {name} are equal, so the cophenetic correlation is undefined.")
+            raise InputError(
+                f"All {name} are equal, so the cophenetic correlation is undefined.",
+                "error.no-correlation",
+            )

@@ -144,7 +144,12 @@ def dissimilarity(
         one_of("With correlations=, metric", metric, ("correlation-angle", "correlation"))
         given = seen = as_correlations(correlations, most)
     if len(seen) < 2:
-        raise InputError(f"{source} has only one {of[:-1]}; at least two are needed.")
+        raise InputError(
+            f"{source} has only one {of[:-1]}; at least two are needed.",
+            "error.few-objects",
+            found=1,
+            least=2,
+        )
     if source == "data":
         points = coordinates_for(seen, str(metric))
     options = {"metric": metric, "p": p, "scale": scale, "ddof": ddof, "of": of}

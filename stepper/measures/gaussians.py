@@ -102,9 +102,17 @@ class Sample:
         self.data, self.model = data, MODELS[one_of("covariance", covariance, MODELS)]
         self.n, self.d = data.values.shape
         if self.d > MOST_VARIABLES:
-            raise InputError(f"data has {self.d} variables; the limit here is {MOST_VARIABLES}.")
+            raise InputError(
+                f"data has {self.d} variables; the limit here is {MOST_VARIABLES}.",
+                "error.many-variables",
+                found=self.d,
+                most=MOST_VARIABLES,
+            )
         if is_constant(data.values).all():
-            raise InputError("All objects in data are alike, so there is no variance to estimate.")
+            raise InputError(
+                "All objects in data are alike, so there is no variance to estimate.",
+                "error.all-alike",
+            )
         if self.model.shape != "spherical":
             require_spread(data, f"covariance={covariance!r} has no variance to estimate for it")
         self.origin = origin_of(data.values)
@@ -114,7 +122,9 @@ class Sample:
             variances[:] = variances.mean()
         if not variances.all():
             name = data.variables[variances.argmin()]
-            raise InputError(f"Column {name!r} is too small to square; use larger units.")
+            raise InputError(
+                f"Column {name!r} is too small to square; use larger units.", "error.too-small"
+            )
         self.unit = np.sqrt(variances)
 
     @cached_property

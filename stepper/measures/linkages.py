@@ -130,6 +130,7 @@ def linkage_for(name: str, metric: str | None, beta: Any, ward_height: Any) -> L
     if height != "ward.D" and metric not in (None, *EUCLIDEAN):
         raise InputError(
             f"linkage={name!r} measures between cluster centres, which needs a Euclidean "
-            f"distance, not metric={metric!r}."
+            f"distance, not metric={metric!r}.",
+            "error.not-euclidean",
         )
     return Linkage(name, height=height)

@@ -30,8 +30,12 @@ def coordinates_for(data: Data, metric: str) -> Floats:
     if metric in BINARY:
         other = (data.values != 0) & (data.values != 1)
         if other.any():
-            place = data.cell(*np.argwhere(other)[0])
-            raise InputError(f"metric={metric!r} needs yes/no data, but {place} is not 0 or 1.")
+            cell = np.argwhere(other)[0]
+            raise InputError(
+                f"metric={metric!r} needs yes/no data, but {data.cell(*cell)} is not 0 or 1.",
+                "error.not-binary",
+                **data.place(*cell),
+            )
         return data.values
     values = rebased(data.values)
     if metric in ("seuclidean", "mahalanobis"):
@@ -90,13 +94,22 @@ def require_independent(data: Data, consequence: str) -> None:
     """Refuse columns whose covariance matrix cannot be inverted."""
     rows, columns = data.values.shape
     if rows <= columns:
-        raise InputError(f"With {rows} objects and {columns} variables {consequence}.")
+        raise InputError(
+            f"With {rows} objects and {columns} variables {consequence}.",
+            "error.few-objects",
+            found=rows,
+            least=columns + 1,
+        )
     centred = rebased(data.values) - rebased(data.values).mean(axis=0)
     own_part = np.abs(np.diagonal(np.linalg.qr(centred, mode="r")))
     dependent = own_part <= 1e-6 * np.linalg.norm(centred, axis=0)
     if dependent.any():
         name = data.variables[dependent.argmax()]
-        raise InputError(f"Column {name!r} follows from the columns before it, so {consequence}.")
+        raise InputError(
+            f"Column {name!r} follows from the columns before it, so {consequence}.",
+            "error.dependent",
+            column=name,
+        )
 
 
 def _directions(data: Data, centred: bool) -> Floats:
@@ -106,7 +119,16 @@ def _directions(data: Data, centred: bool) -> Floats:
         fault = (
             "is constant, so it has no correlation" if centred else "is zero, so it has no angle"
         )
-        raise InputError(f"{data.names[flat.argmax()]!r} {fault} with the others.")
+        name = data.names[flat.argmax()]
+        raise InputError(
+            f"{name!r} {fault} with the others.",
+            "error.no-direction",
+            label=name,
+        )
     if centred:
         values = values - values.mean(axis=1, keepdims=True)
-    return values / np.linalg.norm(values, axis=1, keepdims=True)
+    lengths = np.linalg.norm(values, axis=1, keepdims=True)
+    if not lengths.all():
+        name = data.names[lengths.argmin()]
+        raise InputError(f"{name!r} is too small to square; use larger units.", "error.too-small")
+    return values / lengths

@@ -22,10 +22,12 @@ def is_constant(values: Floats, axis: int = 0) -> np.ndarray:
 
 
 def require_spread(data: Data, purpose: str) -> None:
-    constant = is_constant(data.values)
-    if constant.any():
-        name = data.variables[constant.argmax()]
-        raise InputError(f"Column {name!r} is constant, so {purpose}. Leave it out.")
+    for j in np.flatnonzero(is_constant(data.values))[:1]:
+        message = f"Column {data.variables[j]!r} is constant, so {purpose}. Leave it out."
+        raise InputError(message, "error.constant", column=data.variables[j])
+    for j in np.flatnonzero(np.ptp(data.values, axis=0) ** 2 < np.finfo(float).tiny)[:1]:
+        message = f"Column {data.variables[j]!r} is too small to square; use larger units."
+        raise InputError(message, "error.too-small")
 
 
 def scaled(data: Data, scale: str | None, ddof: int = 1) -> Data:

@@ -28,7 +28,10 @@ class SilhouetteWidths:
         self.sizes = sizes = np.bincount(clusters + 1)[1:]
         if len(sizes) < 2:
             count = "one cluster" if len(sizes) else "only noise"
-            raise InputError(f"partition has {count}; a silhouette needs at least two clusters.")
+            raise InputError(
+                f"partition has {count}; a silhouette needs at least two clusters.",
+                "error.one-cluster",
+            )
         self._order = np.argsort(clusters, kind="stable")[len(clusters) - sizes.sum() :]
         self.a, self.b = np.empty((2, len(rows)))
         self.neighbours = np.empty(len(rows), np.intp)

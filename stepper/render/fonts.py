@@ -38,7 +38,9 @@ def family_of(character: str) -> str:
     raise InputError(
         f"No installed font has the character {character!r}. For Chinese, install Noto Sans CJK "
         "(on Debian or Ubuntu: apt install fonts-noto-cjk); for other scripts, their Noto font. "
-        "The .html, .svg and .pptx formats need no font here."
+        "The .html, .svg and .pptx formats need no font here.",
+        "error.no-font",
+        text=character,
     )
 
 

@@ -162,8 +162,9 @@ class Recipe:
                 raise InputError(f"{name}= does not apply to {where}.")
         for name, option in known.items():
             if option.required and name not in self.options:
-                needed = ("error.needed", {"name": name})
-                raise InputError(f"method={self.method!r} needs {name}=.", [needed])
+                raise InputError(
+                    f"method={self.method!r} needs {name}=.", "error.needed", name=name
+                )
         return known
 
 

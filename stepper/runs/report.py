@@ -17,8 +17,10 @@ MOST_NAMED = 30
 MOST_CLASSES = 50  # for a cross table
 
 
-def what_was_read(reading: TableReading, transpose: bool, words: Words) -> list[str]:
+def what_was_read(reading: TableReading, transpose: bool, method: str, words: Words) -> list[str]:
     """The kind of table, its size, its variables, and whatever was left out."""
+    if reading.classes is None:  # a method may have its own words for its table
+        words = words.preferring(method)
     table = reading.table.T if transpose else reading.table
     sentences = [words(f"reading.kind.{reading.kind}", count=len(table))]
     if reading.kind == "data":

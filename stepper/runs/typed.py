@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from stepper.core.errors import InputError
 from stepper.registry import method_named
 from stepper.tables.cells import parse_number
 from stepper.tables.listings import cells_of, coordinates_of
@@ -48,7 +49,13 @@ READERS: dict[str, Callable[[str], Any]] = {
 def typed(method: str, options: Mapping[str, Any]) -> dict[str, Any]:
     """The options, with each line of text read as the type that the method declares for it."""
     types = {option.name: option.type for option in method_named(method).options}
-    return {
-        name: READERS[types[name]](value) if types.get(name) in READERS else value
-        for name, value in options.items()
-    }
+    return {name: _read(name, value, types.get(name, "")) for name, value in options.items()}
+
+
+def _read(name: str, value: Any, type: str) -> Any:
+    try:
+        return READERS[type](value) if type in READERS else value
+    except InputError as error:
+        raise InputError(
+            f"In {name}, {error}", "error.not-numbers", name=name, value=value
+        ) from None

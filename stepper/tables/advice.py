@@ -32,5 +32,6 @@ def tried(question: Unsettled, read: Callable[[Choice], object]) -> InputError:
             if answer not in answers:
                 answers.append(answer)
     said = {str(error): error.sentences for error in doubts + ([] if answers else dead_ends[:1])}
-    doubt = InputError(" ".join(said), list(chain(*said.values())))
+    doubt = InputError(" ".join(said))
+    doubt.sentences = list(chain(*said.values()))
     return Unsettled(doubt, *answers) if answers else doubt

@@ -55,14 +55,17 @@ def spss_grid(content: bytes, name: str, encoding: str | None) -> CellGrid:
     try:
         import pyreadstat
     except ImportError:
-        raise InputError("To read SPSS files, run: python -m pip install pyreadstat") from None
+        run = "python -m pip install pyreadstat"
+        raise InputError(f"To read SPSS files, run: {run}", "error.install", command=run) from None
     try:
         _, about = pyreadstat.read_sav(io.BytesIO(content), metadataonly=True, encoding=encoding)
         count = about.number_rows or 0
         check_size(count, count * len(about.column_names))
         table, _ = pyreadstat.read_sav(io.BytesIO(content), encoding=encoding)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise InputError(f"{name} is damaged, or needs another encoding=: {error}.") from error
+        raise InputError(
+            f"{name} is damaged, or needs another encoding=: {error}.", "error.damaged", file=name
+        ) from error
     cases = ([as_cell(value) or "?" for value in case] for case in table.itertuples(index=False))
     return CellGrid([list(table.columns), *cases])
 

@@ -30,14 +30,15 @@ class Unsettled(InputError):
     def __init__(self, doubt: InputError, *choices: Choice) -> None:
         self.doubt, self.choices = doubt, choices
         ways = (", ".join(f"{key}={value!r}" for key, value in way.items()) for way in choices)
-        super().__init__(f"{doubt} Pass {' or '.join(ways)}.", doubt.sentences)
+        super().__init__(f"{doubt} Pass {' or '.join(ways)}.")
+        self.sentences = doubt.sentences
 
 
 def fault(key: str, *choices: Choice, **facts: Any) -> InputError:
     """The error that the catalogue words as `read.<key>`; with choices, it is a question."""
     listed = len(facts.get("lines") or facts.get("columns", ()))
     values = {"count": listed} | {name: _shown(name, fact) for name, fact in facts.items()}
-    error = InputError(Words("en")(f"read.{key}", **values), [(f"read.{key}", values)])
+    error = InputError(Words("en")(f"read.{key}", **values), f"read.{key}", **values)
     return Unsettled(error, *choices) if choices else error
 
 

@@ -92,7 +92,9 @@ def _without_totals(body: pd.DataFrame, columns: Columns) -> tuple[Any, Any, lis
     if options.totals is None and sums:
         raise fault("total-column", *choices, column=columns.name(sums[0]))
     if options.totals and not (len(totals) or sums):
-        raise InputError("totals=True, but no row or column of totals was found; use skip=.")
+        raise InputError(
+            "totals=True, but no row or column of totals was found; use skip=.", "error.no-totals"
+        )
     rest = body.drop(totals.index) if len(totals) else body
     return rest, totals, [j for j in variables if j not in sums]
 

@@ -90,7 +90,9 @@ def load(source: Any) -> TableFile:
                 content = file.read(MOST_BYTES + 1)
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", None) or str(error).rstrip(".")
-            raise InputError(f"Cannot read {name}: {reason}.") from error
+            raise InputError(
+                f"Cannot read {name}: {reason}.", "error.no-file", file=name
+            ) from error
     elif is_list(source) and not isinstance(source, dict | set | pd.DataFrame):
         return TableFile("", list(source))
     else:

@@ -113,6 +113,11 @@ class Bench:
         """Those that can take the table."""
         return [method for method in METHODS.values() if self.kind in method.inputs]
 
+    @property
+    def method(self) -> str:
+        """The name of the one that is chosen, if any can take the table."""
+        return self.value(self.offered()["method"]) if self.methods() else ""
+
     def options_of(self, method: Method) -> list[Option]:
         """The method's options that this form has a field for."""
         return [o for o in method.options_for(self.kind).values() if self.form in o.forms]
@@ -163,7 +168,7 @@ class Bench:
     def _check_objects(self, reading: TableReading) -> None:
         """One row of numbers is far more often one variable than one object."""
         if len(reading.table) == 1 < reading.table.size and not self.picks.get("transpose"):
-            doubt = InputError("The table has only one object.", [("workbench.one-object", {})])
+            doubt = InputError("The table has only one object.", "workbench.one-object")
             raise Unsettled(doubt, {"transpose": True})
 
     def _recipe(self, source: Source) -> Recipe:
@@ -171,6 +176,8 @@ class Bench:
         for name, option in self.offered().items():
             value = self.value(option)
             is_blank = value is None or not str(value).strip()
+            if is_blank and option.shown_with == ("begin", name) and option.type != "whole":
+                raise InputError(f"{name} is empty.", "error.needed", name=name)
             # The Python that repeats a run leaves out the refinements that were not asked for.
             is_unasked = option.shown_with and value == option.default
             if not (is_blank or is_unasked or name == "begin"):

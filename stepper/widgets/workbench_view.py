@@ -1,11 +1,12 @@
 """The workbench's state as plain data for workbench.js, in the reader's language."""
 
 import re
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from stepper.core.errors import InputError, reworded
+from stepper.core.errors import InputError
 from stepper.core.options import Option
 from stepper.language.words import LANGUAGES, Words, catalogue, paragraph_of
 from stepper.registry import METHODS
@@ -136,7 +137,7 @@ def _method_fields(bench: Bench, words: Words) -> list[View]:
 
 
 def _typed_texts(bench: Bench, words: Words) -> dict[str, Any]:
-    declared = METHODS[bench.value(bench.offered()["method"])].options
+    declared = METHODS[bench.method].options
     return {option.name: _shown(option, bench, words) for option in declared}
 
 
@@ -165,44 +166,60 @@ def _errors(bench: Bench, words: Words) -> dict[str, View]:
 
 
 def _error(error: InputError, bench: Bench, words: Words) -> View:
-    """An error in the reader's language if it has one, and in the terms of the form's fields."""
-    offered = bench.offered()
-
-    def field(name: str) -> str:
-        """A field's name, without the example or remark that follows it."""
-        return re.split("[,，(（]", words(f"workbench.field.{name}"))[0].strip()
-
-    def setting(name: str, value: Any) -> str:
-        if name in offered and value in values_of(offered[name]):
-            value = _method_value(offered[name], value, _typed_texts(bench, words), words)
-        elif name in (*READING, "transpose"):
-            value = _reading_value(name, value, words)
-        return words("workbench.choice", field=field(name), value=value)
-
-    def term(name: str, value: Any) -> str | None:
-        if f"workbench.field.{name}" not in catalogue(words.language):
-            return None
-        text = field(name) if value is None else setting(name, value)
-        return words("workbench.named", field=text)
-
-    def sentence(key: str, values: dict[str, Any]) -> str:
-        if key == "error.as-is":
-            return reworded(values["text"], term)
-        if key.startswith("error."):  # about an argument
-            values = values | {"name": term(values["name"], None) or values["name"]}
-        return words(key, **values)
-
+    terms = FormTerms(bench, words)
     ways = error.choices if isinstance(error, Unsettled) else ()
     return {
-        "text": paragraph_of(*(sentence(key, values) for key, values in error.sentences)),
-        "choices": [(way, " · ".join(setting(*item) for item in way.items())) for way in ways],
+        "text": paragraph_of(*(terms.sentence(key, facts) for key, facts in error.sentences)),
+        "choices": [(way, " · ".join(map(terms.setting, way, way.values()))) for way in ways],
     }
+
+
+@dataclass(frozen=True)
+class FormTerms:
+    """Python's arguments and their values, as the form shows them to its reader."""
+
+    bench: Bench
+    words: Words
+
+    def sentence(self, key: str, facts: dict[str, Any]) -> str:
+        """An error may quote a field, `{field[k]}`, or a field with its value, `{chosen[k]}`."""
+        if not key.startswith("error."):
+            return self.words(key, **facts)
+        offered, value_of = self.bench.offered(), self.bench.value
+        field = {name: self.quoted(self.field(name)) for name in (*READING, *offered, "k")}
+        chosen = {name: self.quoted(self.setting(name, value_of(o))) for name, o in offered.items()}
+        name = facts.get("name", "").rpartition(" ")[2]  # as in "With similarities, linkage"
+        shown = {fact: self.value(name, value) for fact, value in facts.items()}
+        shown |= {"name": field.get(name, name), "other": field.get(facts.get("other", ""))}
+        return self.words(key, field=field, chosen=chosen, **shown)
+
+    def quoted(self, text: str) -> str:
+        return self.words("workbench.named", field=text)
+
+    def field(self, name: str) -> str:
+        """A field's name, without the example or remark that follows it."""
+        return re.split("[,，(（]", self.words(f"workbench.field.{name}"))[0].strip()
+
+    def setting(self, name: str, value: Any) -> str:
+        is_reading = name in (*READING, "transpose")
+        text = _reading_value(name, value, self.words) if is_reading else self.value(name, value)
+        return self.words("workbench.choice", field=self.field(name), value=text)
+
+    def value(self, name: str, value: Any) -> str:
+        option, words = self.bench.offered().get(name), self.words
+        if isinstance(value, list):
+            return listed_briefly([self.value(name, item) for item in value], words)
+        if option and value in values_of(option):
+            return _method_value(option, value, _typed_texts(self.bench, words), words)
+        if isinstance(value, int | float):
+            return f"{value:.12g}".replace(".", words.decimal_mark)
+        return str(value)
 
 
 def _preview(bench: Bench, reading: TableReading, words: Words) -> View:
     transpose = bool(bench.picks.get("transpose"))
     table = reading.table.T if transpose else reading.table
-    facts = what_was_read(reading, transpose, words)
+    facts = what_was_read(reading, transpose, bench.method, words)
     for name, mark in [("separator", reading.separator), ("decimal", reading.decimal)]:
         if reading.separator and mark in MARKS:
             facts.append(words(f"workbench.{name}", mark=words(f"workbench.value.{MARKS[mark]}")))

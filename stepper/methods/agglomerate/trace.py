@@ -383,7 +383,11 @@ def agglomerate(
         only_for("halve", halve, False, "distances, not to similarities")
     rule = linkage_for(linkage, source.metric, beta, ward_height)
     if yes_or_no("halve", halve) and rule.height not in (None, "distance"):
-        raise InputError("halve= is for heights that are distances, and these are sums of squares.")
+        raise InputError(
+            "halve= is for heights that are distances, and these are sums of squares.",
+            "error.not-here",
+            name="halve",
+        )
     return Tree(source, rule, _forced_pairs(ties, source), halve=bool(halve))
 
 

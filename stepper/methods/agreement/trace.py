@@ -70,7 +70,12 @@ class Agreement(Trace[AgreementStep], Contingency):
         self.left_out = int(given.values[~kept].sum())
         Contingency.__init__(self, self.data.values.astype(np.int64))
         if self.total < 2:
-            raise InputError("The cross-table counts fewer than two objects, so it has no pairs.")
+            raise InputError(
+                "The cross-table counts fewer than two objects, so it has no pairs.",
+                "error.few-objects",
+                found=int(self.total),
+                least=2,
+            )
         self.indices = indices or list(INDICES)
         needed = (name for index in self.indices for name in (*NEEDS.get(index, ()), index))
         self.quantities = list(dict.fromkeys(needed))  # the steps' names
@@ -139,7 +144,8 @@ def _counted(clusters: Any, classes: Any) -> Data:
     if isinstance(clusters, pd.DataFrame) and clusters.shape[1] > 1:
         raise InputError(
             "With known classes, the table must have one other column, each object's cluster; "
-            f"this one has {clusters.shape[1]}. A cross-table needs no classes."
+            f"this one has {clusters.shape[1]}. A cross-table needs no classes.",
+            "error.one-column",
         )
     table = cross_table_of(clusters=clusters, classes=classes)
     if table.index.dtype.kind == "f" and not (table.index % 1).any():  # as read from a file
@@ -154,12 +160,15 @@ def _counts(table: Any) -> Data:
     given = _without_totals(_headed(as_data(table, "the cross-table")))
     if given.values.size > MOST_CELLS or given.values.sum() > MOST_OBJECTS:
         raise InputError(
-            f"A cross-table has at most {MOST_CELLS:,} cells and {MOST_OBJECTS:,} objects."
+            f"A cross-table has at most {MOST_CELLS:,} cells and {MOST_OBJECTS:,} objects.",
+            "error.too-much",
         )
     for row, column in np.argwhere((given.values < 0) | (given.values % 1 != 0))[:1]:
         raise InputError(
             f"A cross-table counts objects, but {given.cell(row, column)} is "
-            f"{given.values[row, column]:g}. To compare two partitions, give classes= as well."
+            f"{given.values[row, column]:g}. To compare two partitions, give classes= as well.",
+            "error.no-count",
+            **given.place(row, column),
         )
     index, columns = given.index, given.columns
     if is_default(index):
@@ -178,7 +187,9 @@ def _headed(table: Data) -> Data:
     if len(set(numbers)) < len(numbers) or (numbers % 1).any():
         raise InputError(
             f"Column {name!r} gives a cluster for each object, so this is no cross-table. "
-            "Name the known classes with classes=."
+            "Name the known classes with classes=.",
+            "error.no-cross-table",
+            column=name,
         )
     return Data(table.values[:, 1:], pd.Index(numbers.astype(int), name=name), table.columns[1:])
 

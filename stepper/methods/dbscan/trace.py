@@ -81,7 +81,10 @@ class DensityClusters(Trace[Neighbourhood | Expansion | Leftover]):
         if len(self.data) > MOST_OBJECTS and not isinstance(self.search, TreeSearch):
             raise InputError(
                 f"data has {len(self.data):,} objects. Beyond {MOST_OBJECTS:,}, DBSCAN takes only "
-                f"a Euclidean, city-block or Chebyshev metric, and {MOST_TREE_VARIABLES} variables."
+                f"a Euclidean, city-block or Chebyshev metric and {MOST_TREE_VARIABLES} variables.",
+                "error.many-objects",
+                found=len(self.data),
+                most=MOST_OBJECTS,
             )
         self.enough = min_points if counts_itself else min_points + 1  # the object included
         sizes, self.numbers = counts_and_labels(self.search, self.enough)

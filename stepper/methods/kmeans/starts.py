@@ -54,15 +54,13 @@ def read_start(
         values = read_centres(centres, given, data)
         return Start(rule, _agreed(k, len(values), rule), {rule: values.tolist()}, centres=values)
     if objects is not None:
-        rows = data.rows_of(objects, rule)
+        rows = data.distinct_rows_of(objects, rule)
         names = [data.names[row] for row in rows]
-        if len(set(rows)) < len(rows):
-            raise InputError(f"objects lists {max(names, key=names.count)!r} twice.")
         return Start(rule, _agreed(k, len(rows), rule), {rule: names}, rows=tuple(rows))
     if partition is not None and not isinstance(partition, Hierarchy):
         return _from_partition(as_partition(partition, data), k)
     if k is None:
-        raise InputError("Say how many clusters to make: k=.")
+        raise InputError("Say how many clusters to make: k=.", "error.needed", name="k")
     k = whole_number("k", k, 1, min(len(data), MOST_CLUSTERS))
     if partition is not None:
         return _from_partition(as_partition(partition.cut(k), data), k)
@@ -82,7 +80,13 @@ def read_start(
 
 def _agreed(k: Any, count: int, argument: str) -> int:
     if not 1 <= count <= MOST_CLUSTERS:
-        raise InputError(f"{argument} must give from 1 to {MOST_CLUSTERS:,} clusters, not {count}.")
+        raise InputError(
+            f"{argument} must give from 1 to {MOST_CLUSTERS:,} clusters, not {count}.",
+            "error.cluster-count",
+            name=argument,
+            found=count,
+            most=MOST_CLUSTERS,
+        )
     if k is not None and whole_number("k", k, 1) != count:
         raise InputError(f"k is {k}, but {argument} gives {count}.")
     return count
@@ -100,7 +104,9 @@ def read_centres(centres: Any, given: Data, data: Data, argument: str = "centres
     if values.shape[1] != wanted:
         raise InputError(
             f"{argument} needs a row per cluster and a column per variable ({wanted}), "
-            f"not {values.shape[0]} by {values.shape[1]}."
+            f"not {values.shape[0]} by {values.shape[1]}.",
+            "error.point-size",
+            name=argument,
         )
     labelled = not (is_default(table.columns) or is_default(data.columns))
     if isinstance(centres, pd.DataFrame) and labelled and wanted > 1:
@@ -111,7 +117,9 @@ def read_centres(centres: Any, given: Data, data: Data, argument: str = "centres
     if given is not data and _among(values, given).all() and _among(values, data).mean() <= 0.5:
         raise InputError(
             f"{argument} look like original units, but with scale= they are read on the new scale. "
-            "Scale them too, or start from partition=."
+            "Scale them too, or start from partition=.",
+            "error.unscaled",
+            name=argument,
         )
     return values
 
@@ -135,7 +143,12 @@ def _distinct_rows(points: Floats, order: Iterable[int], k: int) -> tuple[int, .
 def require_distinct(points: Floats, k: int) -> None:
     count = len(_distinct_rows(points, range(len(points)), k))
     if count < k:
-        raise InputError(f"k is {k}, but the number of different objects in data is {count}.")
+        raise InputError(
+            f"k is {k}, but the number of different objects in data is {count}.",
+            "error.few-distinct",
+            k=k,
+            found=count,
+        )
 
 
 def _spread_rows(

@@ -439,7 +439,9 @@ def kmeans(
     only_for("update", medians, not squared, "metric='cityblock'")
     if not squared:
         if variant != "lloyd":
-            raise InputError(f"metric='cityblock' needs variant='lloyd', not {variant!r}.")
+            raise InputError(
+                f"metric='cityblock' needs variant='lloyd', not {variant!r}.", "error.clash"
+            )
         options |= {"metric": metric, "update": update}
     most = MOST_FOR_BEST_MOVE if variant == "best-move" else MOST_OBJECTS
     given = as_objects(data, most, coordinates)
@@ -449,7 +451,11 @@ def kmeans(
     begin = read_start(given, seen, points, k, Criterion(squared), **choices, seed=seed)
     if begin.clusters is not None and (running_means or classify_only):
         name = "running_means" if running_means else "classify_only"
-        raise InputError(f"{name}= needs a start from centres or objects, not from a partition.")
+        raise InputError(
+            f"{name}= needs a start from centres or objects, not from a partition.",
+            "error.not-from-groups",
+            name=name,
+        )
     if iterates:
         require_distinct(points, begin.k)
     return KMeans(given, seen, points, begin, options)

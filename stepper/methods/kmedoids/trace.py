@@ -205,12 +205,14 @@ def kmedoids(
         metric=metric, p=p, scale=scale, ddof=ddof, of=of, coordinates=coordinates,
         most=MOST_OBJECTS,
     )  # fmt: skip
-    start = () if objects is None else tuple(source.data.rows_of(objects, "objects"))
-    if len(set(start)) < len(start):
-        raise InputError("objects names an object twice.")
+    start = () if objects is None else tuple(source.data.distinct_rows_of(objects, "objects"))
     if start and k not in (None, len(start)):
         raise InputError(f"objects names {len(start)} medoids, but k={k!r}.")
     if k is None and not start:
-        raise InputError("Say how many clusters with k=, or give the first medoids as objects=.")
+        raise InputError(
+            "Say how many clusters with k=, or give the first medoids as objects=.",
+            "error.needed",
+            name="k",
+        )
     k = whole_number("k", len(start) or k, 1, min(len(source.data), MOST_CLUSTERS))
     return KMedoids(source, k, variant, start, max_iter)

@@ -96,7 +96,8 @@ class Likelihood:
         simpler = "" if model.name == "equal-spherical" else ", or use a simpler covariance="
         raise InputError(
             f"In {argument}, {which} no spread in some direction, so the likelihood under "
-            f"covariance={model.name!r} is unbounded. {advice}{simpler}."
+            f"covariance={model.name!r} is unbounded. {advice}{simpler}.",
+            "error.no-spread",
         )
 
     def __repr__(self) -> str:

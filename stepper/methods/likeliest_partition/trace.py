@@ -245,7 +245,8 @@ def _finalists(sample: Sample, k: int | None, ddof: int) -> tuple[list[Likelihoo
     if not found:
         raise InputError(
             f"Under covariance={sample.model.name!r}, every partition has a cluster with no "
-            "spread in some direction. Use a smaller k or a simpler covariance=."
+            "spread in some direction. Use a smaller k or a simpler covariance=.",
+            "error.no-spread",
         )
     return found[::-1], len(partitions)
 
@@ -361,7 +362,8 @@ def likeliest_partition(
     elif search == "exhaustive" or (k is None and search is None and seed is None):
         raise InputError(
             f"{sample.n} objects have too many partitions to try them all. "
-            "Give candidates=, or search by moves from partition= or from k=."
+            "Give candidates=, or search by moves from partition= or from k=.",
+            "error.many-partitions",
         )
     else:
         arguments = {"seed": whole_number("seed", 0 if seed is None else seed, 0)}

@@ -32,10 +32,20 @@ class MixtureStart:
 def checked_k(sample: Sample, k: Any, found: int | None = None, source: str = "") -> int:
     """The number of clusters, from k= or from the `source` argument, which must agree."""
     if k is None and found is None:
-        raise InputError("Give the number of clusters k=, or a start such as partition=.")
+        raise InputError(
+            "Give the number of clusters k=, or a start such as partition=.",
+            "error.needed",
+            name="k",
+        )
     most = min(sample.n, MOST_COMPONENTS, MOST_CELLS // sample.n)
     if found is not None and found > most:
-        raise InputError(f"{source} gives {found} clusters; the limit here is {most}.")
+        raise InputError(
+            f"{source} gives {found} clusters; the limit here is {most}.",
+            "error.cluster-count",
+            name=source,
+            found=found,
+            most=most,
+        )
     k = whole_number("k", found if k is None else k, 1, most)
     if found not in (None, k):
         raise InputError(f"k={k}, but {source} gives {found} clusters.")
@@ -117,7 +127,10 @@ def _from_parameters(
     if weights is not None:
         weights = _numbers("weights", weights, [(k,)])
         if weights.min() <= 0 or abs(weights.sum() - 1) > 1e-6:
-            raise InputError(f"weights must be positive and add up to 1, not {weights.tolist()}.")
+            raise InputError(
+                f"weights must be positive and add up to 1, not {weights.tolist()}.",
+                "error.weights",
+            )
         shares = weights / weights.sum()
     given = {"means": means, "variances": variances, "covariances": covariances, "weights": weights}
     return MixtureStart(Parameters(shares, sample.given(means, matrices)), None, given)
@@ -127,13 +140,22 @@ def _means(given: Data, sample: Sample, means: Any) -> Floats:
     values = read_centres(means, given, sample.data, "means")
     remote = np.abs(values - sample.origin).max(axis=1) > 1e50 * sample.unit.min()
     if remote.any():
-        raise InputError(f"Row {remote.argmax() + 1} of means is too far from all the data.")
+        raise InputError(
+            f"Row {remote.argmax() + 1} of means is too far from all the data.",
+            "error.out-of-scale",
+            name="means",
+        )
     return values
 
 
 def _numbers(name: str, value: Any, shapes: list[tuple[int, ...]]) -> Floats:
     wanted = " or ".join(" × ".join(map(str, shape)) or "1" for shape in shapes)
-    wrong = InputError(f"{name} must be {wanted} finite numbers, not {value!r:.60}.")
+    wrong = InputError(
+        f"{name} must be {wanted} finite numbers, not {value!r:.60}.",
+        "error.one-each",
+        name=name,
+        k=shapes[-1][0],
+    )
     try:
         array = np.array(value if is_list(value) else value + 0, float)
     except (TypeError, ValueError, OverflowError):
@@ -150,9 +172,13 @@ def _check_covariances(sample: Sample, name: str, matrices: Floats) -> None:
         diagonal = np.diagonal(matrix)
         where = f"In {name}, cluster {number}"
         if diagonal.min() <= 0:
-            raise InputError(f"{where} has a variance of {diagonal.min():g}; it must be positive.")
+            raise InputError(
+                f"{where} has a variance of {diagonal.min():g}; it must be positive.",
+                "error.positive",
+                name=name,
+            )
         if diagonal.max() ** 0.5 > 1e50 * sample.unit.min():
-            raise InputError(f"{where} is too wide for the data.")
+            raise InputError(f"{where} is too wide for the data.", "error.out-of-scale", name=name)
         unit = np.outer(diagonal**0.5, diagonal**0.5)
         if not np.allclose(matrix / unit, matrix.T / unit, 0, 1e-9):
             raise InputError(f"{where} is not symmetric.")
@@ -166,4 +192,8 @@ def _check_covariances(sample: Sample, name: str, matrices: Floats) -> None:
         ]
         for need, applies, expected in needs:
             if applies and not np.allclose(matrix / unit, expected / unit, 0, 1e-9):
-                raise InputError(f"{where} breaks covariance={model.name!r}, which needs {need}.")
+                raise InputError(
+                    f"{where} breaks covariance={model.name!r}, which needs {need}.",
+                    "error.same-spread",
+                    name=name,
+                )

@@ -343,7 +343,8 @@ def mixture(
     if max_iter * each > MOST_KEPT_NUMBERS:
         raise InputError(
             f"With k={k} and {sample.d} variables, max_iter can be at most "
-            f"{MOST_KEPT_NUMBERS // each}: every iteration's parameters are kept."
+            f"{MOST_KEPT_NUMBERS // each}: every iteration's parameters are kept.",
+            "error.too-much",
         )
     fit = Mixture(sample, start, max_iter, tol)
     fit.arguments = {

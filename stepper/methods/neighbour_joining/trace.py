@@ -267,5 +267,10 @@ def neighbour_joining(
         most=MOST_OBJECTS,
     )  # fmt: skip
     if len(source.data) < 3:
-        raise InputError("Neighbour joining needs at least three objects, and there are two.")
+        raise InputError(
+            "Neighbour joining needs at least three objects, and there are two.",
+            "error.few-objects",
+            found=2,
+            least=3,
+        )
     return UnrootedTree(source)

@@ -423,14 +423,22 @@ def optimal_split(
     if k * min_size > len(given):
         raise InputError(
             f"k={k} with min_size={min_size} needs at least {k * min_size:,} values, "
-            f"but series has {len(given):,}."
+            f"but series has {len(given):,}.",
+            "error.few-objects",
+            found=len(given),
+            least=k * min_size,
         )
     if yes_or_no("sort", sort) and len(given.columns) > 1:
-        raise InputError(f"sort=True needs one variable, but series has {len(given.columns)}.")
+        raise InputError(
+            f"sort=True needs one variable, but series has {len(given.columns)}.",
+            "error.one-variable",
+            name="sort",
+        )
     if (work := _work(given, k)) > MOST_WORK:
         raise InputError(
             f"k={k} is too much work for a series of {len(given):,} values: (k + variables) · n² "
-            f"is {work:,}, and the limit is {MOST_WORK:,}."
+            f"is {work:,}, and the limit is {MOST_WORK:,}.",
+            "error.too-much",
         )
     arguments = {"series": given, "k": k, "min_size": min_size, "sort": sort}
     arguments |= {"scale": scale, "ddof": ddof, "coordinates": coordinates}

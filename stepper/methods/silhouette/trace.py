@@ -75,9 +75,13 @@ class Silhouette(Trace[SilhouetteStep], SilhouetteWidths):
             return np.flatnonzero(clusters == number - 1)
         rows = np.unique(self.data.rows_of(only, "only"))
         if not len(rows):
-            raise InputError("only names no object.")
+            raise InputError("only names no object.", "error.needed", name="only")
         for row in rows[clusters[rows] < 0][:1]:
-            raise InputError(f"{self.data.names[row]!r} is noise, so it has no silhouette.")
+            raise InputError(
+                f"{self.data.names[row]!r} is noise, so it has no silhouette.",
+                "error.is-noise",
+                label=self.data.names[row],
+            )
         return rows
 
     @property
@@ -149,6 +153,9 @@ def silhouette(
         metric=metric, p=p, scale=scale, ddof=ddof, of=of, coordinates=coordinates,
     )  # fmt: skip
     if partition is None:
-        needed = ("error.needed", {"name": "partition"})
-        raise InputError("A silhouette needs partition=, the clusters to judge.", [needed])
+        raise InputError(
+            "A silhouette needs partition=, the clusters to judge.",
+            "error.needed",
+            name="partition",
+        )
     return Silhouette(source, partition, only, cluster, noise)

@@ -132,6 +132,9 @@ def tree_condition(
     )  # fmt: skip
     if len(source.data) < size:
         raise InputError(
-            f"The {condition} condition needs {size} objects, and there are {len(source.data)}."
+            f"The {condition} condition needs {size} objects, and there are {len(source.data)}.",
+            "error.few-objects",
+            found=len(source.data),
+            least=size,
         )
     return ConditionCheck(source, condition)
