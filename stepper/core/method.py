@@ -45,7 +45,7 @@ class Method:
     code: str | None = None  # a `Translation` into other programs
     pseudocode: str | None = None  # a function from a trace to its `Line`s
     builds_on: tuple[str, ...] = ()  # the methods whose first steps open this one's deck
-    preface: str | None = None  # a function from a later method's trace to those scenes
+    preface: str | None = None  # a function from a later method's lesson to those scenes
     starts: tuple[str, ...] = ()  # the ways to begin, of which a form offers one at a time
     implied_by: tuple[str, ...] = ()  # options that choose this method on the command line
     by_hand: Mapping[str, Any] = field(default_factory=dict)  # options that homework always has

@@ -29,7 +29,9 @@ def is_open(reveal: Scene, before: Scene) -> bool:
     if not isinstance(question, AskNumber):
         return question is not None
     point = before.words("language.decimal")
-    return not any(_reads_as(text, question.value, point) for text in _results(before))
+    # The answer may be a plain number, one in the frames' unit, or one in its square.
+    values = {question.value / 10.0 ** (times * before.words.unit.power) for times in range(3)}
+    return not any(_reads_as(text, x, point) for text in _results(before) for x in values)
 
 
 def _results(scene: Scene) -> Iterator[str]:

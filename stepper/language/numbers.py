@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from stepper.language.words import Words
 CLOSE = 1e-11  # a float this near to a short exact form is taken to be it
 DENOMINATORS = range(1, 37)
 MOST_EXTRA = 3  # decimals that a sum may gain so that it adds up
+TIED = 1e-9  # relative: numbers this near to each other are equal
 
 
 def bracketed(form: Math, signs: str = "−·") -> Math:
@@ -37,30 +38,58 @@ class Numbers:
     fractions: bool = True  # a short fraction may stand without its decimal
     zeros: bool = False  # write every decimal, even of 49.00
     huge: float = 1e13  # from here on, a number is written with a power of ten
+    power: int = 0  # the unit: with 6, 1500000 is written 1.5
+    finest: int = 0  # the decimals that a small number may take, to keep three digits
+    close_call: tuple[float, int] | None = None  # what rounds to this number gets these decimals
 
     @classmethod
-    def like(cls, words: Words, values: Any, exact: bool = False) -> "Numbers":
+    def like(cls, words: Words, values: Any, exact: bool = False, power: int = 0) -> "Numbers":
         """Enough decimals for about three digits of the typical one of `values`."""
         sizes = np.abs(np.asarray(values, float)).ravel()
         sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
-        return cls.for_one(words, float(np.median(sizes)) if sizes.size else 1.0, exact)
+        typical = float(np.median(sizes)) / 10.0**power if sizes.size else 1.0
+        return replace(cls.for_one(words, typical, exact and not power), power=power)
 
     @classmethod
     def for_one(cls, words: Words, value: float, exact: bool = False) -> "Numbers":
         """Enough decimals for about three digits of `value`."""
         if words.decimals is not None:
             return cls(words, words.decimals, exact)
-        digits = math.floor(math.log10(abs(value)) + CLOSE) if 0 < abs(value) < math.inf else 0
+        digits = _magnitude(value)
         return cls(words, 0 if digits > 3 else max(2, 2 - digits), exact)
 
-    def to_four_digits(self, values: Any) -> "Numbers":
-        """For a crowded table: 385.0 and 1180, where `like` gives 385.02 and 1180.25."""
-        sizes = np.abs(values)[np.nonzero(values)]
-        if self.words.decimals is not None or not sizes.size:
+    def to_four_digits(self, largest: float) -> "Numbers":
+        """For a crowded table: 1180, 385 and 7.52, where `like` gives 1180.25 and 385.02."""
+        decimals = max(3 - _magnitude(largest / 10.0**self.power), 0)
+        if self.words.decimals is not None or decimals > 2:
             return self
-        # The smallest keeps two digits.
-        decimals = max(3 - np.log10(sizes.mean()) // 1, 1 - np.log10(sizes.min()) // 1, 0)
-        return replace(self, decimals=int(decimals)) if decimals < min(self.decimals, 2) else self
+        return replace(self, decimals=min(decimals, self.decimals), finest=max(self.decimals, 3))
+
+    def telling_apart(self, chosen: float, others: Any) -> "Numbers":
+        """Those of `others` that only look like `chosen` get, with it, the decimals that differ."""
+        gaps = np.abs(np.subtract(others, chosen))
+        near = (gaps > TIED * abs(chosen)) & (gaps < 10.0 ** (self.power - self.decimals))
+        if self.words.decimals is not None or not near.any():
+            return self
+        rivals, numbers = np.asarray(others)[near].tolist(), self
+        for decimals in range(self.decimals + 1, self.decimals + 10):
+            if numbers.rounded(chosen) not in map(numbers.rounded, rivals):
+                break
+            numbers = replace(self, close_call=(self.rounded(chosen), decimals))
+        return numbers
+
+    def rounded(self, value: float) -> float:
+        """The number that a reader sees, in the data's own unit."""
+        decimals = self._decimals_of(value) - self.power
+        return float(_units(value, decimals) / 10**decimals)
+
+    def _decimals_of(self, value: float) -> int:
+        decimals = self.decimals
+        if self.finest > decimals and value:
+            decimals = max(decimals, min(2 + self.power - _magnitude(value), self.finest))
+        if self.close_call and replace(self, close_call=None).rounded(value) == self.close_call[0]:
+            return max(decimals, self.close_call[1])
+        return decimals
 
     def among(self, values: Any) -> "Numbers":
         """For numbers that are read together: if one is a decimal, none is a fraction."""
@@ -77,13 +106,18 @@ class Numbers:
         aligned = longest and not any("·" in text for text in texts)
         return replace(numbers, decimals=longest, zeros=True) if aligned else numbers
 
-    def adding(self, terms: Any) -> "Numbers":
-        """For the signed terms of a sum: so many decimals that they give its rounded result."""
-        if self.words.decimals is not None or len(terms) > 12 or not np.isfinite(terms).all():
+    def adding(self, terms: Any, weights: Any = 1) -> "Numbers":
+        """For the terms of a sum, each times its weight: so many decimals that it comes out."""
+        if self.words.decimals is not None or len(terms) > 12:
             return self
+        terms = np.fromiter(terms, float)
+        if not np.isfinite(terms).all():
+            return self
+        total = self.rounded((terms * weights).sum())
         for decimals in range(self.decimals, self.decimals + MOST_EXTRA + 1):
-            shown = sum(_units(term, decimals) for term in terms) / 10**decimals
-            if _units(shown, self.decimals) == _units(sum(terms), self.decimals):
+            finer = replace(self, decimals=decimals)
+            shown = np.array([*map(finer.rounded, terms.tolist())])
+            if self.rounded((shown * weights).sum()) == total:
                 return replace(self.among(terms), decimals=decimals)
         return self
 
@@ -99,7 +133,7 @@ class Numbers:
         return self._decimal(float(value))[0]
 
     def percent(self, share: float, decimals: int = 1) -> str:
-        digits = replace(self, decimals=decimals).text(100 * share)
+        digits = Numbers(self.words, decimals).text(100 * share)
         return self.words("language.percent", number=digits)
 
     def __call__(self, value: float) -> Math:
@@ -118,6 +152,11 @@ class Numbers:
         form = None if is_exact else self._exact(float(value))
         return (" = ", form, " ≈ ", text) if form else (" = " if is_exact else " ≈ ", text)
 
+    def equals_with_unit(self, value: float) -> tuple[Math, ...]:
+        """` ≈ 71.2·10³`, to end a formula whose other numbers are not in the unit."""
+        *start, end = self.equals(value)
+        return (*start, f"{end}·{power_of_ten(self.power)}" if self.power and value else end)
+
     def full(self, value: float) -> Math:
         """`7`, `8.12` or `√66 ≈ 8.12`."""
         return self.equals(value)[1:]
@@ -133,7 +172,8 @@ class Numbers:
     def math(self, template: str, /, **values: Any) -> Math:
         """Fill a template (see `maths.parse`) with numbers, literal text or other formulas.
 
-        A number gets brackets where its sign or form would be misread.
+        A number gets brackets where its sign or form would be misread. An `int` is a count,
+        and has no unit.
         """
         operands = [value for value in values.values() if isinstance(value, Real)]
         return self.among(operands)._filled(parse(template), values)
@@ -173,30 +213,30 @@ class Numbers:
         signed = "−" if before in (" + ", " − ", " · ", "·", "−") else ""
         powered = "−/√·" if isinstance(after, Sup) else ""
         divisor = "/·" if before in ("/", " ") else ""
-        return bracketed(self(float(value)), signed + powered + divisor)
+        own = replace(self, power=0) if self.power and isinstance(value, Integral) else self
+        return bracketed(own(float(value)), signed + powered + divisor)
 
     def _decimal(self, value: float) -> tuple[str, bool]:
         """The digits, and whether they are the whole truth."""
-        size = abs(value)
         if not math.isfinite(value):
             return ("–" if math.isnan(value) else "∞" if value > 0 else "−∞"), True
-        if size >= self.huge or (
-            self.decimals > 6 and self.words.decimals is None and 0 < size < 1e-4
-        ):
+        decimals, value = self._decimals_of(value), value / 10.0**self.power
+        size = abs(value)
+        if size >= self.huge or (decimals > 6 and self.words.decimals is None and 0 < size < 1e-4):
             return self.scientific(value), False
-        units, rounded = size * 10**self.decimals, _units(size, self.decimals)
+        units, rounded = size * 10**decimals, _units(size, decimals)
         is_exact = abs(units - rounded) <= min(CLOSE * units, 1e-3) + 1e-9
-        whole, part = divmod(rounded, 10**self.decimals)
-        digits = f"{part:0{self.decimals}}" if self.decimals else ""
+        whole, part = divmod(rounded, 10**decimals)
+        digits = f"{part:0{decimals}}" if decimals else ""
         digits = digits.rstrip("0") if is_exact and not self.zeros else digits
         sign = "−" if value < 0 and rounded else ""
         return f"{sign}{whole}{self.words.decimal_mark if digits else ''}{digits}", is_exact
 
     def scientific(self, value: float, digits: int = 3) -> str:
         """8.91·10⁻⁶."""
-        mantissa, power = f"{value:.{digits - 1}e}".replace("-", "−").split("e")
-        raised = str(int(power.replace("−", "-"))).replace("-", "−").translate(RAISED)
-        return f"{mantissa.replace('.', self.words.decimal_mark)}·10{raised}"
+        mantissa, power = f"{value:.{digits - 1}e}".split("e")
+        mantissa = mantissa.replace("-", "−").replace(".", self.words.decimal_mark)
+        return f"{mantissa}·{power_of_ten(int(power))}"
 
     def _exact(self, value: float) -> "Math | None":
         if not self.exact:
@@ -205,6 +245,15 @@ class Numbers:
         if form is None and (square := _ratio(value * value)):
             form = Root(square)
         return ("−", form) if form and value < 0 else form
+
+
+def power_of_ten(power: int) -> str:
+    return "10" + str(power).replace("-", "−").translate(RAISED)
+
+
+def _magnitude(value: float) -> int:
+    """The power of ten of its first digit."""
+    return math.floor(math.log10(abs(value)) + CLOSE) if 0 < abs(value) < math.inf else 0
 
 
 def _units(value: float, decimals: int) -> int:

@@ -13,6 +13,7 @@ from babel import Locale
 from stepper.core.data import Data, Ints
 from stepper.core.errors import one_of, whole_number
 from stepper.core.trace import Lazy
+from stepper.language.units import AS_GIVEN, Unit
 
 FOLDER = Path(__file__).parent
 LANGUAGES = tuple(sorted(path.stem for path in FOLDER.glob("*.toml")))
@@ -70,6 +71,7 @@ class Words:
     language: str
     decimals: int | None = None  # None lets each quantity choose
     variants: tuple[str, ...] = ()
+    unit: Unit = AS_GIVEN  # of a film whose numbers would be long
 
     def __call__(self, key: str, /, **values: Any) -> str:
         """Where the catalogue has a table of plural forms under `key`, `count` picks one."""

@@ -13,6 +13,7 @@ from stepper.language.maths import Math
 from stepper.language.names import Names, columns_in
 from stepper.language.numbers import Numbers, is_whole
 from stepper.language.words import Words
+from stepper.lessons.distances import ROOMY
 from stepper.results.hierarchy import Hierarchy
 from stepper.scene.panels import Label, tone
 from stepper.scene.plots import Axis, Callout, Layer, Lines, Plot, Points
@@ -23,14 +24,17 @@ ALL_LABELLED, MOST_DISCS, MOST_SIDEWAYS, MOST_NAMED = 7, 8, 30, 100
 MOST_ZOOM = 8  # halvings of the axis
 
 
-def tree_numbers(tree: Hierarchy[Any], words: Words) -> Numbers:
-    """The format of a tree's distances: exact for a small table of whole numbers."""
+def tree_numbers(tree: Hierarchy[Any], words: Words, largest: float = 0) -> Numbers:
+    """The format of a tree's heights, and of a matrix up to `largest` beside it.
+
+    It is exact for a small table of whole numbers.
+    """
     n, heights = len(tree.data), tree.source.shown(tree.levels)
-    numbers = Numbers.like(words, heights, n <= 8 and is_whole(tree.data.values))
+    numbers = Numbers.like(words, heights, n <= 8 and is_whole(tree.data.values), words.unit.power)
     if tree.source.top is not None:  # similarities that are all near the greatest need more digits
         gaps = Numbers.like(words, [tree.levels.max()], numbers.exact)
         return max(numbers, gaps, key=lambda own: own.decimals)
-    return numbers.to_four_digits(heights) if n > 5 else numbers
+    return numbers.to_four_digits(max(largest, heights.max())) if n > ROOMY else numbers
 
 
 class Dendrogram:
@@ -149,9 +153,10 @@ class Dendrogram:
         lowest = self.ceiling_over(float(self.tree.levels.min()))
         if lowest == self.ceiling:
             return ""
+        lowest, ceiling = (x / 10.0**self.numbers.power for x in (lowest, self.ceiling))
         decimals = max(-math.floor(math.log10(lowest / 5)), 0)
         lowest = self.tree.source.top or lowest
-        return max(f"{lowest:.{decimals}f}", f"{self.ceiling:.0f}", key=len)[:7]
+        return max(f"{lowest:.{decimals}f}", f"{ceiling:.0f}", key=len)[:7]
 
     @cached_property
     def _has_discs(self) -> bool:
@@ -180,7 +185,8 @@ class Dendrogram:
         return replace(axis, low=0, high=n - 1) if self._has_discs else axis
 
     def _turned(self, leaves: Axis, ceiling: float, layers: list[Layer]) -> Plot:
-        words, heights = self.numbers.words, Axis(min(0, float(self.tree.levels.min())), ceiling)
+        words, lowest = self.numbers.words, min(0, float(self.tree.levels.min()))
+        heights = Axis(lowest, ceiling, power=self.numbers.power)
         if (top := self.tree.source.top) is not None:
             least = 0 if self.tree.levels.max() <= top else -np.inf  # none is negative
             heights = replace(heights, falls_from=top, least_tick=least)

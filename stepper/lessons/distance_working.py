@@ -28,6 +28,7 @@ class Pair:
     numbers: Numbers  # of the distances
     x: Floats
     y: Floats
+    unit: float = 1  # by which both were divided
 
     @property
     def gaps(self) -> Floats:
@@ -47,7 +48,7 @@ class Pair:
 
         def term(v: int) -> Math:
             own = {name: self.like(o)(o[v]) if np.ndim(o) else o for name, o in others.items()}
-            typed = as_typed(self.numbers.words, self.source.data.values[:, v])
+            typed = as_typed(self.numbers.words, self.source.data.values[:, v] / self.unit)
             return typed.math(template, x=self.x[v], y=self.y[v], **own)
 
         return self.numbers.series(len(self.x), term, sign, MOST_TERMS)
@@ -142,7 +143,7 @@ def _angular(pair: Pair) -> Derivation:
 
 def _fine(numbers: Numbers) -> Numbers:
     """An arccos near 0 needs many digits of its argument."""
-    return Numbers(numbers.words, max(numbers.decimals + 1, 4))
+    return Numbers(numbers.words, max(numbers.decimals - numbers.words.unit.power + 1, 4))
 
 
 def _from_similarity(source: Dissimilarity, numbers: Numbers, similarity: float) -> Math:
@@ -184,12 +185,14 @@ def distance_working(
     source: Dissimilarity, numbers: Numbers, names: Names, i: int, j: int
 ) -> Working:
     """The metric's rule in a sentence, and its arithmetic for objects i and j."""
-    words, values = numbers.words, source.data.values
+    words, values, unitless = numbers.words, source.data.values, replace(numbers, power=0)
     lines: list[Formula] = []
     working: Math = ""
     sentence = words("tree.given")
     if source.source == "data":
-        lines, working = DERIVATIONS[source.metric](Pair(source, numbers, values[i], values[j]))
+        unit = 10.0**words.unit.of_values
+        pair = Pair(source, unitless, values[i] / unit, values[j] / unit, unit)
+        lines, working = DERIVATIONS[source.metric](pair)
         sentence = words(f"distances.rule.{source.metric}")
     elif source.source == "correlations":
         working = _from_similarity(source, _fine(numbers), values[i, j])
@@ -198,4 +201,5 @@ def distance_working(
     if plain(working).replace(" ", "") == plain(numbers(distance)):  # √62 is said once
         working = ""
     name = numbers.math(source.symbol + "({a}, {b})", a=names.objects[i], b=names.objects[j])
-    return Working(sentence, [*lines, Formula(name, working, numbers.equals(distance))])
+    equals = numbers.equals_with_unit if working and not words.unit.of_values else numbers.equals
+    return Working(sentence, [*lines, Formula(name, working, equals(distance))])

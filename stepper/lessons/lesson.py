@@ -5,13 +5,15 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from stepper.core.errors import InputError, one_of, yes_or_no
 from stepper.core.trace import Lazy, Trace
 from stepper.language.names import Names
+from stepper.language.numbers import power_of_ten
+from stepper.language.units import Unit
 from stepper.language.words import Words
 from stepper.registry import METHODS
 from stepper.scene.listing import CodeLine, Pseudocode
@@ -21,6 +23,7 @@ from stepper.scene.scene import Film, Panel, Scene, Typical, type_size
 
 T = TypeVar("T", bound=Trace[Any])
 DOT = " · "  # between the parts of a context line
+NAMED_UNITS = {3: "thousands", 6: "millions", 9: "billions", -3: "thousandths", -6: "millionths"}
 
 
 class Beat(NamedTuple):
@@ -45,6 +48,15 @@ def of_each_kind(beats: Sequence[Beat], most: int = 1) -> list[Beat]:
     for beat in beats:
         kinds.setdefault(beat.kind, []).append(beat)
     return [beat for alike in kinds.values() for beat in alike[:most]]
+
+
+def with_unit(context: str, words: Words) -> str:
+    """A context line that ends in "distances in millions", if the frame has such a unit."""
+    power, quantity = words.unit
+    if not power:
+        return context
+    unit = words(f"unit.{NAMED_UNITS.get(power, 'other')}", power=power_of_ten(power))
+    return DOT.join(filter(None, [context, words(f"unit.{quantity}", unit=unit)]))
 
 
 class Lesson(ABC, Generic[T]):
@@ -76,6 +88,17 @@ class Lesson(ABC, Generic[T]):
     @abstractmethod
     def summary(self) -> Scene:
         """The result as a small table and a sentence. It is only ever shown as text."""
+
+    def fitting_unit(self) -> Unit:
+        """The unit that keeps the numbers of its frames short."""
+        return Unit()
+
+    @cached_property
+    def in_unit(self) -> Self:
+        """The lesson whose frames the film shows. Summaries and comparisons need no unit."""
+        if self.words.decimals is not None or not (unit := self.fitting_unit()).power:
+            return self
+        return type(self)(self.trace, replace(self.words, unit=unit), self.switched_on)
 
     def beat_at(self, step: int) -> Beat:
         """The last frame of a step."""
@@ -114,17 +137,24 @@ class Lesson(ABC, Generic[T]):
         for beat in self.typical_beats:
             yield from scene(beat).panels.values()
 
-    def _framed(self, beat: Beat, scene: Scene, typical: Typical) -> Scene:
-        listing = self.listing(beat.kind)
-        return replace(scene, key=scene.key or Key.of(self.names), listing=listing, typical=typical)
+    def frames(self) -> Callable[[int], Scene]:
+        """From a frame's place to its scene, with what all frames of the film have in common."""
+        scene = lru_cache(16)(self.scene)  # the typical ones are shown next
+        typical = Typical(lambda: self.typical_panels(scene))
+
+        def framed(at: int) -> Scene:
+            own, listing = scene(self.beats[at]), self.listing(self.beats[at].kind)
+            key, context = own.key or Key.of(self.names), with_unit(own.context, self.words)
+            return replace(own, context=context, key=key, listing=listing, typical=typical)
+
+        return framed
 
     def film(self) -> Film:
-        beats, scene = self.beats, lru_cache(16)(self.scene)  # the typical ones are shown next
-        typical = Typical(lambda: self.typical_panels(scene))
+        beats = self.in_unit.beats
         return Film(
             self.words,
             Lazy(len(beats), lambda at: beats[at].step),
-            lambda at: self._framed(beats[at], scene(beats[at]), typical),
+            self.in_unit.frames(),
             self.summary,
             lambda words: type(self)(self.trace, words, self.switched_on).film(),
         )

@@ -9,6 +9,7 @@ from stepper.core.data import Floats
 from stepper.core.trace import Lazy
 from stepper.language.maths import Math, plain
 from stepper.language.numbers import CLOSE, Numbers
+from stepper.language.units import Unit
 from stepper.language.words import Words
 from stepper.lessons.lesson import spread
 from stepper.scene.panels import Cell, Label
@@ -18,17 +19,25 @@ MOST_TYPED_DECIMALS = 4
 MOST_STEPS, FIRST_STEPS = 2_000, 100  # that a film shows, and of these without a break
 
 
-def as_typed(words: Words, values: Floats) -> Numbers:
+def as_typed(words: Words, values: Floats, power: int = 0) -> Numbers:
     """Measurements keep the decimals they were typed with, so that the arithmetic adds up."""
     sample = np.ravel(values[:: len(values) // 200 + 1])
-    numbers = Numbers.like(words, sample)
+    numbers = Numbers.like(words, sample, power=power)
     if words.decimals is not None:
         return numbers
+    sample = sample / 10.0**power
     noise = CLOSE / 1e3 * np.abs(sample)
     for decimals in range(numbers.decimals, MOST_TYPED_DECIMALS + 1):
         if (np.abs(sample - sample.round(decimals)) <= noise).all():
-            return Numbers(words, decimals)
+            return Numbers(words, decimals, power=power)
     return numbers
+
+
+def unit_of_values(values: Floats) -> Unit:
+    """For a method that computes with the measurements: one that suits them all, or none."""
+    sample = values[:: len(values) // 200 + 1]
+    unit = Unit.fitting(sample - sample[0], "values")
+    return unit if unit.power and unit.suits(values) else Unit()
 
 
 def column_numbers(words: Words, values: Floats) -> Callable[[int], Numbers]:
@@ -36,7 +45,7 @@ def column_numbers(words: Words, values: Floats) -> Callable[[int], Numbers]:
 
     @cache
     def of(column: int) -> Numbers:
-        numbers = as_typed(words, values[:, column])
+        numbers = as_typed(words, values[:, column], words.unit.of_values)
         return numbers.column(values[:, column]) if len(values) <= 200 else numbers
 
     return of

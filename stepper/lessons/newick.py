@@ -14,7 +14,7 @@ def newick_lines(tree: Phylogeny, names: Names, numbers: Numbers) -> Sequence[Fo
     """The notation has a decimal point in every language. A line may break after any comma."""
     if len(names.objects) > MOST_LEAVES:
         return []
-    text = newick_text(tree, names.objects, numbers.decimals)
+    text = newick_text(tree, names.objects, numbers.decimals, 10.0**numbers.power)
     return [Formula("", tuple(x for part in text.split(",") for x in (", ", part))[1:])]
 
 

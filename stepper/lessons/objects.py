@@ -143,8 +143,12 @@ class ObjectMap:
         points = Points(self.xy, clusters, labels, ringed, named_below=named_below)
         corners = self._corners if reach is None else np.vstack([self._corners, reach])
         across, up = self.titles or ("", "")
-        x = Axis.around(corners[:, 0], across, "numbers" if across else "none", 0.03)
-        y = Axis.around(corners[:, 1], up, "numbers" if up else "none", 0.03)
+        x, y = (
+            Axis.around(
+                ends, title, "numbers" if title else "none", 0.03, self.words.unit.of_values
+            )
+            for ends, title in zip(corners.T, (across, up), strict=True)
+        )
         on_a_line = len(self.data.columns) == 1 or not np.ptp(corners[:, 1])
         stretched = self.words("objects.different-scales") if up else ""
         if keep_clear is None:

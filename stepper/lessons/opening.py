@@ -10,11 +10,12 @@ from stepper.core.trace import Lazy, Trace
 from stepper.language.maths import plain
 from stepper.language.names import Names, columns_in
 from stepper.language.words import Words
+from stepper.lessons.lesson import Lesson
 from stepper.lessons.measurements import column_numbers
 from stepper.lessons.objects import ObjectMap
 from stepper.registry import METHODS
-from stepper.scene.panels import MOST_KEYED, Cell, Key, Label, Table
-from stepper.scene.scene import FIT, Layout, Scene, beside, type_size
+from stepper.scene.panels import MOST_KEYED, Cell, Key, Label, Table, Working
+from stepper.scene.scene import FIT, Layout, Panel, Scene, beside, type_size
 
 MOST_SPELLED, MOST_HEADS, LONGEST = 12, 4, 24  # rows, columns, and letters in a label
 BESIDE_MAP = 56  # letters across a table that leaves room for the map
@@ -25,8 +26,9 @@ def given_table(trace: Trace[Any]) -> Data:
     return next(value for value in trace.arguments.values() if isinstance(value, Data))
 
 
-def opening_of(trace: Trace[Any], words: Words) -> list[Scene]:
+def opening_of(lesson: Lesson[Any]) -> list[Scene]:
     """The data, then a few frames of each method that this one builds on."""
+    trace, words = lesson.trace, lesson.words
     method, given = METHODS[trace.method], given_table(trace)
     is_measured = "scale" in method.options_for()  # a matrix or counts are the first frame anyway
     scenes = []
@@ -37,8 +39,22 @@ def opening_of(trace: Trace[Any], words: Words) -> list[Scene]:
         scenes.append(_measurements(given if by_rows else given.transposed(), words))
     for earlier in (METHODS[name] for name in method.builds_on):
         if earlier.preface:
-            scenes += earlier.part(earlier.preface)(trace, words)
+            scenes += earlier.part(earlier.preface)(lesson)
     return scenes
+
+
+def not_repeating(first: Scene, before: Scene) -> Scene:
+    """A method's first frame, without the arithmetic that the opening has just shown."""
+    shown = before.panels.get("working")
+    names = [line.name for line in shown.formulas] if isinstance(shown, Working) else []
+
+    def shortened(panel: Panel) -> Panel:
+        if not isinstance(panel, Working) or not any(f.name in names for f in panel.formulas):
+            return panel
+        new = [line for line in panel.formulas if line.name not in names]
+        return Working(panel.sentence if new else first.words("opening.likewise"), new)
+
+    return first.changed(shortened)
 
 
 def _measurements(data: Data, words: Words) -> Scene:

@@ -22,7 +22,7 @@ class SeriesView:
     def __init__(self, data: Data, words: Words) -> None:
         self.data, self.words = data, words
         self.n, self.values = len(data), data.values[:, :MOST_VARIABLES]
-        self.y = Axis.around(self.values, pad=0.12)
+        self.y = Axis.around(self.values, pad=0.12, power=words.unit.power)
         names = data.names
         # Years get round ticks.
         self.numbered = sum(map(len, names)) > 20 and _count_up(names)

@@ -9,8 +9,8 @@ from stepper.core.method import Result
 from stepper.core.trace import Lazy
 from stepper.language.words import words_for
 from stepper.lessons.cutting import Cutting
-from stepper.lessons.lesson import Lesson, lesson_for
-from stepper.lessons.opening import opening_of
+from stepper.lessons.lesson import Lesson, lesson_for, with_unit
+from stepper.lessons.opening import not_repeating, opening_of
 from stepper.registry import METHODS
 from stepper.scene.scene import Film, Scene
 
@@ -69,22 +69,24 @@ def film(
 def _story(lesson: Lesson[Any], cut: Mapping[str, Any], opening: bool, pseudocode: bool) -> Film:
     """The opening belongs to step 0, and the cut to the last step."""
     body, trace = lesson.film(), lesson.trace
-    before = opening_of(trace, lesson.words) if opening else []
+    before = opening_of(lesson) if opening else []
     after = []
     if cut:
         is_tree = METHODS[trace.method].result is Result.ROOTED_TREE
         only_for(next(iter(cut)), True, is_tree, "a tree")
         count = trace.cut(**cut).nunique()
-        after.append(Cutting(trace, lesson.words).scene(count, cut.get("height")))
+        after.append(Cutting(trace, lesson.in_unit.words).scene(count, cut.get("height")))
 
     unlit = lesson.listing("")
 
     def scene(at: int) -> Scene:
         at -= len(before)
         if 0 <= at < len(body):
-            return replace(body[at], shows_listing=pseudocode)
+            own = not_repeating(body[0], before[-1]) if before and at == 0 else body[at]
+            return replace(own, shows_listing=pseudocode)
         added = before[at] if at < 0 else after[at - len(body)]
-        return replace(added, context=lesson.context, listing=unlit, shows_listing=pseudocode)
+        context = with_unit(lesson.context, added.words)
+        return replace(added, context=context, listing=unlit, shows_listing=pseudocode)
 
     def step(at: int) -> int:
         return body.steps[min(max(at - len(before), 0), len(body) - 1)]

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
+from stepper.core.data import Floats
 from stepper.language.names import Names
 from stepper.language.numbers import Numbers
 from stepper.language.words import Words
 from stepper.lessons.dendrogram import MOST_SIDEWAYS, Dendrogram, tree_numbers
-from stepper.lessons.lesson import Beat, Lesson
+from stepper.lessons.distances import DistanceLesson
+from stepper.lessons.lesson import Beat
 from stepper.lessons.objects import ObjectMap
 from stepper.results.hierarchy import Hierarchy
 from stepper.scene.panels import MOST_KEYED, Colour, Groups, Heat, Key, Label, Table, Working
@@ -77,7 +79,7 @@ class NodeNames:
         return {} if self.names.in_braces else {node: self(node) for node in clusters}
 
 
-class TreeLesson(Lesson[T]):
+class TreeLesson(DistanceLesson[T]):
     portrait = "tree"
     whole_matrix = 13  # with more objects, a heat map and the rows in play stand for the matrix
 
@@ -89,7 +91,12 @@ class TreeLesson(Lesson[T]):
 
     @cached_property
     def numbers(self) -> Numbers:
-        return tree_numbers(self.trace, self.words)
+        return tree_numbers(self.trace, self.words, 0 if self.large else self.some_entries.max())
+
+    @property
+    def some_entries(self) -> Floats:
+        """Of the first matrix."""
+        return self.some_distances
 
     @cached_property
     def map(self) -> ObjectMap:

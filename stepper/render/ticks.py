@@ -63,7 +63,7 @@ def _numbered(
     for step in _round_steps(max((high - low) / MOST_NUMBERS, axis.ticks == "whole")):
         multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
         values = [multiple * step for multiple in multiples]
-        texts = _figures(values, step, words)
+        texts = _figures([x / 10.0**axis.power for x in values], step / 10.0**axis.power, words)
         marks = [TickMark(axis.tick_at(x), [text]) for x, text in zip(values, texts, strict=True)]
         marks.sort(key=lambda mark: mark.at)
         if len(marks) < 2:

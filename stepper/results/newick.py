@@ -22,8 +22,10 @@ class Phylogeny(Protocol):
         """From each node but the last up to its parent."""
 
 
-def newick_text(tree: Phylogeny, names: Sequence[str], decimals: int | None = None) -> str:
-    children, lengths = tree.children, tree.branch_lengths
+def newick_text(
+    tree: Phylogeny, names: Sequence[str], decimals: int | None = None, unit: float = 1
+) -> str:
+    children, lengths = tree.children, tree.branch_lengths / unit
     if decimals is not None:
         lengths = (lengths * (1 + 1e-13)).round(decimals)  # a half goes away from zero
     parts: list[str] = []

@@ -23,6 +23,7 @@ class Axis:
     least_tick: float = -np.inf  # what lies below is a margin, such as a strip of points
     widest: str = ""  # as wide as any tick of y in any frame, where the range has to change
     falls_from: float | None = None  # the ticks count down from this, which stands at 0
+    power: int = 0  # the ticks' unit: with 6, they count millions
 
     def tick_at(self, place: float) -> float:
         """The number that belongs at a place. It is its own inverse."""
@@ -30,11 +31,11 @@ class Axis:
 
     @classmethod
     def around(
-        cls, values: Any, title: str = "", ticks: Any = "numbers", pad: float = 0.06
+        cls, values: Any, title: str = "", ticks: Any = "numbers", pad: float = 0.06, power: int = 0
     ) -> "Axis":
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
         margin = (high - low) * pad if high > low else abs(high) * 0.1 or 1.0
-        return cls(low - margin, high + margin, title, ticks)
+        return cls(low - margin, high + margin, title, ticks, power=power)
 
     @property
     def span(self) -> float:

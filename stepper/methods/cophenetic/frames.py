@@ -11,9 +11,9 @@ from stepper.language.maths import Math
 from stepper.language.numbers import Numbers
 from stepper.lessons.context import context
 from stepper.lessons.dendrogram import Dendrogram, tree_numbers
-from stepper.lessons.distance_working import distance_working
-from stepper.lessons.lesson import Beat, Lesson, of_each_kind
-from stepper.lessons.measurements import TO_COME, labels_of, steps_shown
+from stepper.lessons.distances import DistanceLesson
+from stepper.lessons.lesson import Beat, of_each_kind
+from stepper.lessons.measurements import TO_COME, as_typed, labels_of, steps_shown
 from stepper.methods.cophenetic.trace import Cophenetic
 from stepper.scene.panels import Cell, Formula, Key, Role, Table, Working
 from stepper.scene.plots import Axis, Layer, Lines, Plot, Points
@@ -25,7 +25,7 @@ MOST_WHOLE = 14  # objects whose whole matrix has room
 CLOSING = ("means", "squares", "products", "end")
 
 
-class Correlating(Lesson[Cophenetic]):
+class Correlating(DistanceLesson[Cophenetic]):
     portrait, gradual = "pairs", False
 
     @cached_property
@@ -40,7 +40,9 @@ class Correlating(Lesson[Cophenetic]):
 
     @cached_property
     def numbers(self) -> Numbers:
-        return replace(tree_numbers(self.trace.tree, self.words), exact=False)
+        return replace(
+            tree_numbers(self.trace.tree, self.words, self.some_distances.max()), exact=False
+        )
 
     @cached_property
     def shares(self) -> Numbers:
@@ -104,7 +106,11 @@ class Correlating(Lesson[Cophenetic]):
         panels = beside(*zip(parts, shares, strict=True))
         layout = stacked((panels, 1), (working, FIT))
         key = Key.of(self.names, rows, variables=False)
-        return Scene(words, self.context, idea, layout, stage, type_size(n), question, key=key)
+        scene = Scene(words, self.context, idea, layout, stage, type_size(n), question, key=key)
+        if found.top is None:
+            return scene
+        top = as_typed(words, np.array([found.top]), self.numbers.power).text(found.top)
+        return replace(scene, footnote=words("cophenetic.converted", top=top))
 
     def _height(self, a: int, b: int) -> Working:
         tree, join, names = self.trace.tree, self._join_of(a, b), self.names.objects
@@ -132,7 +138,7 @@ class Correlating(Lesson[Cophenetic]):
 
         def explain(row: int, column: int) -> Working | None:
             if row < column:
-                return distance_working(found.source, self.numbers, self.names, row, column)
+                return self.distance(row, column)
             is_known = row > column and self._join_of(row, column) < step
             return self._height(column, row) if is_known else None
 
@@ -144,7 +150,7 @@ class Correlating(Lesson[Cophenetic]):
             return []
         found, (d, c, _), math = self.trace, self._pairs, self.numbers.math
         sums, count = found.sums, len(found.data) * (len(found.data) - 1) // 2
-        squares = Numbers.like(self.words, [sums.dd, sums.cc])
+        squares = Numbers.like(self.words, [sums.dd, sums.cc], power=2 * self.numbers.power)
 
         def summed(template: str, most: int) -> Math:
             def term(at: int) -> Math:
@@ -192,8 +198,10 @@ class Correlating(Lesson[Cophenetic]):
     def _scatter(self, beat: Beat) -> Plot:
         """A pair on the diagonal is as far apart in the tree as in the data."""
         (d, c, joins), sums, words = self._pairs, self.trace.sums, self.words
-        x = Axis(0, 1.08 * d.max(), words("cophenetic.d"))
-        y = Axis(0, 1.08 * self.trace.tree.levels.max(), words("cophenetic.c"))
+        x = Axis(0, 1.08 * d.max(), words("cophenetic.d"), power=self.numbers.power)
+        y = Axis(
+            0, 1.08 * self.trace.tree.levels.max(), words("cophenetic.c"), power=self.numbers.power
+        )
         layers: list[Layer] = [Lines([(0, 0), (min(x.high, y.high),) * 2], "muted", dashed=True)]
         if beat.kind in CLOSING:
             cross = (

@@ -75,7 +75,7 @@ class Cophenetic(Trace[CopheneticStep]):
 
     def __init__(self, tree: Hierarchy[Any]) -> None:
         self.source = tree.source if tree.source.top is None else _as_distances(tree.source)
-        self.data = self.source.data
+        self.data, self.top = self.source.data, tree.source.top
         self.sums = tree.cophenetic_sums()
         self.correlation = self.sums.correlation
         merges = np.column_stack([tree.joins, tree.join_distances])

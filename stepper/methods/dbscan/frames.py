@@ -7,12 +7,11 @@ import numpy as np
 
 from stepper.core.data import Ints
 from stepper.core.partitions import groups_of
-from stepper.language.numbers import Numbers, is_whole
+from stepper.language.numbers import is_whole
 from stepper.lessons.context import context
-from stepper.lessons.distance_working import distance_working
-from stepper.lessons.lesson import Beat, Lesson, spread
-from stepper.lessons.measurements import TO_COME, labels_of
-from stepper.lessons.objects import ObjectMap
+from stepper.lessons.distances import DistanceLesson
+from stepper.lessons.lesson import Beat, spread
+from stepper.lessons.measurements import TO_COME, as_typed, labels_of
 from stepper.methods.dbscan.trace import DensityClusters
 from stepper.scene.panels import Cell, Formula, Key, Label, Role, Table, Working
 from stepper.scene.plots import Axis, Callout, Layer, Lines, Plot, Points
@@ -24,7 +23,7 @@ MOST_LINES, ROOM = 25, 16
 COLUMNS = DISTANCE, NEIGHBOURS, KIND, CLUSTER = "distance", "neighbours", "kind", "cluster"
 
 
-class Growing(Lesson[DensityClusters]):
+class Growing(DistanceLesson[DensityClusters]):
     """A beat's part is the row of the object that it is about."""
 
     @cached_property
@@ -43,18 +42,14 @@ class Growing(Lesson[DensityClusters]):
         clusters = self.trace.numbers[self.trace.expanded[max(expansion - 2, 0) : expansion]]
         return expansion == 1 or clusters[0] != clusters[1]
 
-    @cached_property
-    def numbers(self) -> Numbers:
-        data, first_row = self.trace.data, self.trace.source.block([0], slice(200))
-        return Numbers.like(self.words, first_row, len(data) <= 10 and is_whole(data.values))
+    @property
+    def exact(self) -> bool:
+        return len(self.trace.data) <= 10 and is_whole(self.trace.data.values)
 
     @cached_property
     def eps(self) -> str:
-        return Numbers.like(self.words, [self.trace.eps], exact=True).say(self.trace.eps)
-
-    @cached_property
-    def map(self) -> ObjectMap:
-        return ObjectMap.of_source(self.trace.source, self.words)
+        typed = as_typed(self.words, np.array([self.trace.eps]), self.numbers.power)
+        return replace(typed, exact=not typed.power).say(self.trace.eps)
 
     @cached_property
     def context(self) -> str:
@@ -111,7 +106,7 @@ class Growing(Lesson[DensityClusters]):
             for rows, pick, sign in [(near, np.argmax, " ≤ ε"), (far, np.argmin, " > ε")]
             if len(rows)
         ]
-        names, numbers = self.names.objects, self.numbers
+        names, numbers = self.names.objects, self.numbers.telling_apart(self.trace.eps, distances)
         return [
             Formula(
                 numbers.math("d({a}, {b})", a=names[row], b=names[other]),
@@ -161,14 +156,18 @@ class Growing(Lesson[DensityClusters]):
         looks_ahead = beat.step < len(fit.data) <= MOST_LINES
         ahead = fit.source.block([beat.step], slice(None))[0] if looks_ahead else None
 
+        numbers = self.numbers.telling_apart(
+            fit.eps, distances if ahead is None else [distances, ahead]
+        )
+
         def cell(row: int, column: int) -> Cell | None:
             what, cluster = COLUMNS[column], int(clusters[row])
             if what == DISTANCE:
                 inside: Role = "read" if distances[row] <= fit.search.limit else "plain"
                 shown = has_focus and row != own
-                return Cell(self.numbers(distances[row]), inside) if shown else None
+                return Cell(numbers(distances[row]), inside) if shown else None
             if what == CLUSTER and ahead is not None:
-                return Cell(self.numbers(ahead[row])) if row != beat.step else None
+                return Cell(numbers(ahead[row])) if row != beat.step else None
             if row >= beat.step:
                 return TO_COME
             role: Role = "written" if beat.kind == "count" and row == own else "plain"
@@ -185,11 +184,11 @@ class Growing(Lesson[DensityClusters]):
 
         def explain(row: int, column: int) -> Working | None:
             if COLUMNS[column] == CLUSTER and looks_ahead and row != beat.step:
-                return distance_working(fit.source, self.numbers, self.names, beat.step, row)
+                return self.distance(beat.step, row)
             if COLUMNS[column] != DISTANCE:
                 return self._counting(row)[1] if row < beat.step else None
             if has_focus and row != own:
-                return distance_working(fit.source, self.numbers, self.names, own, row)
+                return self.distance(own, row)
             return None
 
         start = self.names.objects[own] if has_focus else "·"
@@ -255,7 +254,7 @@ class Growing(Lesson[DensityClusters]):
             Callout((ends[1], fit.eps), f"ε = {self.eps}"),
         ]
         x = Axis(*ends, words("dbscan.ranked"), "whole")
-        y = Axis(0, 1.1 * max(radii[0], fit.eps, highest) or 1)
+        y = Axis(0, 1.1 * max(radii[0], fit.eps, highest) or 1, power=self.numbers.power)
         return Plot("k-distances", words("dbscan.k-distances"), x, y, layers)
 
     def summary(self) -> Scene:

@@ -9,10 +9,10 @@ import numpy as np
 from stepper.core.data import Floats, Ints
 from stepper.core.trace import Lazy
 from stepper.language.maths import Math
-from stepper.language.numbers import Numbers, is_whole
+from stepper.language.numbers import is_whole
 from stepper.lessons.context import context
-from stepper.lessons.distance_working import distance_working
-from stepper.lessons.lesson import Beat, Lesson
+from stepper.lessons.distances import DistanceLesson
+from stepper.lessons.lesson import Beat
 from stepper.lessons.measurements import (
     TO_COME,
     closeness,
@@ -21,7 +21,6 @@ from stepper.lessons.measurements import (
     steps_shown,
     widest_of,
 )
-from stepper.lessons.objects import ObjectMap
 from stepper.methods.distances.trace import Distances
 from stepper.scene.panels import HEAT_CELLS, Cell, Formula, Heat, Key, Label, Role, Table, Working
 from stepper.scene.plots import Layer, Lines, Plot
@@ -32,7 +31,7 @@ WHOLE_MATRIX = 13
 NARROW = 8  # the most objects plus variables that leave the scatter a column of its own
 
 
-class Measuring(Lesson[Distances]):
+class Measuring(DistanceLesson[Distances]):
     portrait = "matrix"
 
     @cached_property
@@ -50,19 +49,13 @@ class Measuring(Lesson[Distances]):
     def sampled(self) -> Floats:
         return self.trace.source.entries(self.sample, self.sample)
 
-    @cached_property
-    def numbers(self) -> Numbers:
-        data = self.trace.data
-        distances = self.trace.source.shown(self.sampled)  # they tell how many digits matter
-        return Numbers.like(self.words, distances, len(data) <= 8 and is_whole(data.values))
+    @property
+    def exact(self) -> bool:
+        return len(self.trace.data) <= 8 and is_whole(self.trace.data.values)
 
     @cached_property
     def widest(self) -> Math:
         return widest_of(map(self.numbers, np.unique(self.sampled)[-(WHOLE_MATRIX**2) :]))
-
-    @cached_property
-    def map(self) -> ObjectMap:
-        return ObjectMap.of_source(self.trace.source, self.words)
 
     @cached_property
     def context(self) -> str:
@@ -86,7 +79,7 @@ class Measuring(Lesson[Distances]):
             left, right = (self.names.objects[row] for row in pair)
             stage = words("distances.stage", number=step, count=count)
             idea = words("distances.pair", left=left, right=right)
-            working = distance_working(trace.source, self.numbers, self.names, *pair)
+            working = self.distance(*pair)
             prompt = words("distances.ask", left=left, right=right)
             question = AskNumber(prompt, trace.steps[step - 1].result)
         elif kind == "start":
@@ -142,7 +135,7 @@ class Measuring(Lesson[Distances]):
     def _origin(self, step: int, a: int, b: int) -> Working | None:
         if a == b or self.trace.step_of(a, b) > step:
             return None
-        return distance_working(self.trace.source, self.numbers, self.names, min(a, b), max(a, b))
+        return self.distance(min(a, b), max(a, b))
 
     def _matrix(self, step: int, pair: tuple[int, ...], focus: tuple[int, ...]) -> Table:
         """The upper half: its column c is object c + 1."""

@@ -3,15 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
-from stepper.language.words import Words
+from stepper.lessons.distances import DistanceLesson
 from stepper.methods.distances.frames import Measuring
 from stepper.methods.distances.trace import Distances
 from stepper.scene.scene import Scene
 
 
-def scenes(later: Any, words: Words) -> list[Scene]:
-    """One pair worked out. `later` keeps its `Dissimilarity` as `source`."""
-    if "data" not in later.arguments:
+def scenes(later: DistanceLesson[Any]) -> list[Scene]:
+    """One pair worked out, to the digits that the later frames have."""
+    if "data" not in later.trace.arguments:
         return []
-    first = Measuring(Distances(later.source), words).film()[1]
-    return [replace(first, stage=words("opening.distances"))]
+    numbers = later.in_unit.first_numbers
+    lesson = Measuring(Distances(later.source), numbers.words)
+    lesson.numbers = numbers
+    return [replace(lesson.frames()(1), stage=later.words("opening.distances"))]

@@ -9,12 +9,11 @@ import numpy as np
 
 from stepper.core.data import Floats
 from stepper.core.partitions import groups_of
-from stepper.language.numbers import Numbers, is_whole
+from stepper.language.numbers import Numbers
 from stepper.lessons.context import context
-from stepper.lessons.distance_working import distance_working
-from stepper.lessons.lesson import Beat, Lesson, of_each_kind
+from stepper.lessons.distances import DistanceLesson
+from stepper.lessons.lesson import Beat, of_each_kind
 from stepper.lessons.measurements import TO_COME, labels_of
-from stepper.lessons.objects import ObjectMap
 from stepper.measures.noise import tie_limit
 from stepper.methods.kmedoids.fast import (
     Medoids,
@@ -40,7 +39,7 @@ class MedoidFrame(NamedTuple):
     question: Question | None = None
 
 
-class Swapping(Lesson[KMedoids]):
+class Swapping(DistanceLesson[KMedoids]):
     @cached_property
     def beats(self) -> list[Beat]:
         fit, beats = self.trace, [Beat(0, "start")]
@@ -55,15 +54,6 @@ class Swapping(Lesson[KMedoids]):
     @property
     def typical_beats(self) -> list[Beat]:
         return of_each_kind(self.beats)
-
-    @cached_property
-    def numbers(self) -> Numbers:
-        distances = self.trace.distances[:30, :30]
-        return Numbers.like(self.words, distances, is_whole(distances))
-
-    @cached_property
-    def map(self) -> ObjectMap:
-        return ObjectMap.of_source(self.trace.source, self.words)
 
     @cached_property
     def context(self) -> str:
@@ -97,11 +87,11 @@ class Swapping(Lesson[KMedoids]):
     def _group(self, rows: Sequence[int]) -> str:
         return self.words.members(self.brief, np.array(rows), 30, braces=True)
 
-    def _cost(self, medoids: Medoids) -> Formula:
+    def _cost(self, medoids: Medoids, numbers: Numbers | None = None) -> Formula:
         """Each object's distance to its nearest medoid, added up in the table's order."""
-        terms = self.trace.distances[list(medoids)].min(axis=0)
-        name = self.numbers.math("E({set})", set=self._group(medoids))
-        return Formula(name, self.numbers.sum(terms, MOST_TERMS), self.numbers.equals(terms.sum()))
+        terms, numbers = self.trace.distances[list(medoids)].min(axis=0), numbers or self.numbers
+        name = numbers.math("E({set})", set=self._group(medoids))
+        return Formula(name, numbers.sum(terms, MOST_TERMS), numbers.equals(terms.sum()))
 
     def _heads(self, template: str, medoids: Medoids) -> list[Label]:
         names = self.names.objects
@@ -124,7 +114,7 @@ class Swapping(Lesson[KMedoids]):
 
         def explain(row: int, column: int) -> Working:
             medoid = medoids[column if column < len(medoids) else clusters[row]]
-            return distance_working(fit.source, self.numbers, self.names, row, medoid)
+            return self.distance(row, medoid)
 
         heads = [*self._heads("kmedoids.to", medoids), Label(words("kmeans.head.cluster"))]
         table = Table("costs", words("kmedoids.distances"), rows, heads, cell, explain, medoids)
@@ -133,9 +123,15 @@ class Swapping(Lesson[KMedoids]):
         return MedoidFrame(idea, table, working)
 
     def _costs(
-        self, caption: str, heads: list[Label], costs: Floats, chosen: list[tuple[int, int]]
+        self,
+        caption: str,
+        heads: list[Label],
+        costs: Floats,
+        chosen: list[tuple[int, int]],
+        numbers: Numbers | None = None,
     ) -> Table:
         """Candidates in rows. An infinite cost is a choice that is not open."""
+        numbers = numbers or self.numbers
 
         def cell(row: int, column: int) -> Cell | None:
             cost = costs[row, column]
@@ -144,9 +140,7 @@ class Swapping(Lesson[KMedoids]):
                 role = "written"
             elif len(chosen) == 1 and cost <= tie_limit(costs[chosen[0]]):
                 role = "rival"
-            return (
-                Cell(self.numbers(cost), role, column) if np.isfinite(cost) else Cell("–", "spent")
-            )
+            return Cell(numbers(cost), role, column) if np.isfinite(cost) else Cell("–", "spent")
 
         cheapest = np.argsort(costs.min(axis=1), kind="stable")[:MOST_TERMS].tolist()
         focus = [row for row, _ in chosen] + cheapest
@@ -176,7 +170,8 @@ class Swapping(Lesson[KMedoids]):
         before, after = fit.medoids_after(step - 1), fit.medoids_after(step)
         heads = [Label(words("kmedoids.as", number=at + 1), at) for at in range(step)]
         so_far, costs = self._adding_costs[:, :step], self._adding_costs[:, step - 1]
-        table = self._costs("kmedoids.building", heads, so_far, [(after[-1], step - 1)])
+        numbers = self.numbers.telling_apart(costs.min(), costs)
+        table = self._costs("kmedoids.building", heads, so_far, [(after[-1], step - 1)], numbers)
         idea = words("kmedoids.build", name=self.names.objects[after[-1]], number=step)
         why = words("kmedoids.why.build" if before else "kmedoids.why.first")
         best = np.flatnonzero(costs <= tie_limit(costs.min()))[::-1][:MOST_RIVALS]
@@ -184,20 +179,23 @@ class Swapping(Lesson[KMedoids]):
         hint = ChoiceHint(words("homework.practice.hint.build"), costs.item)
         question = AskObjects(words("kmedoids.ask.build", number=step), right, hint)
         table = replace(self._explained(table, fit.medoids_after), focus_columns=[step - 1])
-        return MedoidFrame(idea, table, Working(why, [self._cost(after)]), question)
+        return MedoidFrame(idea, table, Working(why, [self._cost(after, numbers)]), question)
 
     def _swapping(self, step: int) -> MedoidFrame:
         fit, words, names = self.trace, self.words, self.names.objects
         before, after = fit.medoids_after(step - 1), fit.medoids_after(step)
         costs, now = swap_costs(fit.distances, before), cost_of(fit.distances, before)
         chosen = [(new, at) for at, new in enumerate(after) if new != before[at]]
-        table = self._costs("kmedoids.swapping", self._heads("kmedoids.for", before), costs, chosen)
+        numbers = self.numbers.telling_apart(costs.min() if chosen else now, np.append(costs, now))
+        table = self._costs(
+            "kmedoids.swapping", self._heads("kmedoids.for", before), costs, chosen, numbers
+        )
         new, at = chosen[0] if chosen else map(int, np.unravel_index(costs.argmin(), costs.shape))
         old, key = names[before[at]], "swap" if chosen else "stop"
         idea = words(f"kmedoids.{key}", new=names[new], old=old)
-        working, question = Working(words(f"kmedoids.why.{key}", cost=self.numbers.say(now))), None
+        working, question = Working(words(f"kmedoids.why.{key}", cost=numbers.say(now))), None
         if new not in before:  # unless every object is a medoid
-            working = replace(working, formulas=[self._cost(with_medoid(before, at, new))])
+            working = replace(working, formulas=[self._cost(with_medoid(before, at, new), numbers)])
             prompt = words("kmedoids.ask.swap", new=names[new], old=old)
             question = AskNumber(prompt, float(costs[new, at]))
         return MedoidFrame(idea, self._explained(table, lambda _: before), working, question)

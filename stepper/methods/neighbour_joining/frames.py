@@ -9,12 +9,12 @@ import numpy as np
 from stepper.core.trace import Lazy
 from stepper.language.numbers import Numbers
 from stepper.lessons.context import context
-from stepper.lessons.distance_working import distance_working
-from stepper.lessons.lesson import Beat, Lesson
+from stepper.lessons.distances import DistanceLesson
+from stepper.lessons.lesson import Beat
 from stepper.lessons.newick import newick_in_brief, newick_lines
 from stepper.methods.neighbour_joining.picture import TreePicture
 from stepper.methods.neighbour_joining.rounds import MOST_STEADY, JoiningRound
-from stepper.methods.neighbour_joining.trace import UnrootedTree
+from stepper.methods.neighbour_joining.trace import UnrootedTree, q_of
 from stepper.scene.panels import MOST_KEYED, Cell, Formula, Key, Label, Role, Table, Working
 from stepper.scene.plots import Plot
 from stepper.scene.questions import AskNumber, AskObjects, Question
@@ -26,7 +26,7 @@ Roles = Mapping[tuple[int, int], Role]  # by row and column
 Content = tuple[str, Table, Working, Question | None]
 
 
-class Joining(Lesson[UnrootedTree]):
+class Joining(DistanceLesson[UnrootedTree]):
     portrait = "tree"
     _latest: JoiningRound | None = None
 
@@ -47,7 +47,11 @@ class Joining(Lesson[UnrootedTree]):
 
     @cached_property
     def numbers(self) -> Numbers:
-        return Numbers.like(self.words, self.trace.source.block(slice(30), slice(30)))
+        """A wide matrix has room for four digits of Q."""
+        distances = self.some_distances
+        numbers = Numbers.like(self.words, distances, power=self.words.unit.power)
+        largest = np.abs(np.triu(q_of(distances), 1)).max()
+        return numbers.to_four_digits(largest) if len(distances) > MOST_STEADY else numbers
 
     @cached_property
     def picture(self) -> TreePicture:
@@ -186,6 +190,7 @@ class Joining(Lesson[UnrootedTree]):
     ) -> Table:
         """The whole square, since rows are added up. Q takes the place of its upper half."""
         n, numbers, words = now.n, self.numbers, self.words
+        compared = now.q_numbers if with_q else numbers
 
         def cell(row: int, column: int) -> Cell | None:
             if column == n:
@@ -193,7 +198,7 @@ class Joining(Lesson[UnrootedTree]):
             if row == column:
                 return Cell("–", "spent")
             if with_q and row < column:
-                return Cell(numbers(now.q[row, column]), roles.get((row, column), "new"))
+                return Cell(compared(now.q[row, column]), roles.get((row, column), "new"))
             return Cell(numbers(now.d[row, column]), roles.get((row, column), "plain"))
 
         def explain(row: int, column: int) -> Working | None:
@@ -218,7 +223,7 @@ class Joining(Lesson[UnrootedTree]):
         if a == b:
             return None
         if newer < len(tree.data):
-            return distance_working(tree.source, self.numbers, self.names, older, newer)
+            return self.distance(older, newer)
         then = JoiningRound(tree, newer - len(tree.data) + 1, self.numbers, self.name)
         return Working(self.words("joining.why.update"), [then.update(then.nodes.index(older))])
 

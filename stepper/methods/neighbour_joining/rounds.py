@@ -48,6 +48,10 @@ class JoiningRound:
         ]
 
     @cached_property
+    def q_numbers(self) -> Numbers:
+        return self.numbers.telling_apart(self.q[*self.joined], self.q[np.triu_indices(self.n, 1)])
+
+    @cached_property
     def widest(self) -> str:
         """Of a small matrix, so that its columns stay in place throughout the round."""
         if self.n > MOST_STEADY:
@@ -70,8 +74,9 @@ class JoiningRound:
 
     def criterion(self, a: int, b: int) -> Formula:
         values = {"m": str(self.n - 2), "d": self.d[a, b], "ra": self.sums[a], "rb": self.sums[b]}
-        working = self.numbers.math("{m} · {d} − {ra} − {rb}", **values)
-        return Formula(self._called("Q", a, b), working, self.numbers.equals(self.q[a, b]))
+        numbers = self.q_numbers.adding([self.d[a, b], *self.sums[[a, b]]], [self.n - 2, -1, -1])
+        working = numbers.math("{m} · {d} − {ra} − {rb}", **values)
+        return Formula(self._called("Q", a, b), working, self.q_numbers.equals(self.q[a, b]))
 
     def length(self, a: int) -> float:
         return float(self.tree.branch_lengths[self.nodes[a]])
@@ -84,7 +89,9 @@ class JoiningRound:
         else:
             a, b = self.joined
             values = {"d": d[a, b], "ra": self.sums[a], "rb": self.sums[b], "m": str(self.n - 2)}
-            first = numbers.math("{d} / 2 + ({ra} − {rb}) / (2 · {m})", **values)
+            weights = np.array([self.n - 2, 1, -1]) / (2 * (self.n - 2))
+            finer = numbers.adding([d[a, b], *self.sums[[a, b]]], weights)
+            first = finer.math("{d} / 2 + ({ra} − {rb}) / (2 · {m})", **values)
             workings = [first, numbers.difference(d[a, b], self.length(a))]
         return [
             Formula(self._called("ℓ", at), working, numbers.equals(self.length(at)))
@@ -99,4 +106,5 @@ class JoiningRound:
 
     def _shared(self, one: float, other: float, between: float) -> Math:
         """The stretch that the paths from a node to two others have in common."""
-        return self.numbers.math("({x} + {y} − {z}) / 2", x=one, y=other, z=between)
+        numbers = self.numbers.adding([one, other, between], [0.5, 0.5, -0.5])
+        return numbers.math("({x} + {y} − {z}) / 2", x=one, y=other, z=between)

@@ -10,12 +10,11 @@ from stepper.core.partitions import groups_of
 from stepper.core.trace import Lazy
 from stepper.language.maths import Math
 from stepper.language.names import indexed
-from stepper.language.numbers import Numbers, is_whole
+from stepper.language.numbers import Numbers
 from stepper.lessons.context import context
-from stepper.lessons.distance_working import distance_working
-from stepper.lessons.lesson import Beat, Lesson, of_each_kind
+from stepper.lessons.distances import DistanceLesson
+from stepper.lessons.lesson import Beat, of_each_kind
 from stepper.lessons.measurements import TO_COME, labels_of, steps_shown
-from stepper.lessons.objects import ObjectMap
 from stepper.lessons.widths import width_bars
 from stepper.methods.silhouette.trace import Silhouette
 from stepper.scene.panels import MOST_KEYED, Cell, Formula, Key, Label, Role, Table, Working
@@ -28,7 +27,7 @@ MOST_COLUMNS = 12  # of the distances in the first frame
 COLUMNS = ("cluster", "a", "b", "s")
 
 
-class Judging(Lesson[Silhouette]):
+class Judging(DistanceLesson[Silhouette]):
     gradual = False
 
     @cached_property
@@ -43,16 +42,11 @@ class Judging(Lesson[Silhouette]):
 
     @cached_property
     def numbers(self) -> Numbers:
-        distances = self.trace.source.block(slice(30), slice(30))
-        return replace(Numbers.like(self.words, distances, is_whole(distances)), fractions=False)
+        return replace(super().numbers, fractions=False)
 
     @cached_property
     def shares(self) -> Numbers:
         return Numbers.like(self.words, 1)
-
-    @cached_property
-    def map(self) -> ObjectMap:
-        return ObjectMap.of_source(self.trace.source, self.words)
 
     @cached_property
     def groups(self) -> list[Ints]:
@@ -154,9 +148,7 @@ class Judging(Lesson[Silhouette]):
 
         def explain(at: int, column: int) -> Working | None:
             a, b = found.rows[at], members[column]
-            return (
-                None if a == b else distance_working(found.source, self.numbers, self.names, a, b)
-            )
+            return None if a == b else self.distance(a, b)
 
         listed = self.words.listed(
             f"{self._cluster(k)} = {self.words.members(self.brief, rows, braces=True)}"
@@ -187,7 +179,11 @@ class Judging(Lesson[Silhouette]):
         nearest = int(found.neighbours[at])
         if kind == "s":
             template = "frac[b − a][max(a, b)] = frac[{b} − {a}][{larger}]"
-            working = numbers.math(template, a=a, b=b, larger=max(a, b)) if a or b else ""
+            working = (
+                numbers.telling_apart(a, [b]).math(template, a=a, b=b, larger=max(a, b))
+                if a or b
+                else ""
+            )
             side = "between" if abs(found.s[at]) < 0.1 else "inside" if a < b else "outside"
             why = words(f"silhouette.why.{side}", name=name, cluster=self._cluster(nearest))
             return Working(why, [Formula(head, working, self.shares.equals(found.s[at]))])
@@ -203,6 +199,7 @@ class Judging(Lesson[Silhouette]):
             for k in sorted(others[:MOST_RIVALS])
         ]
         listed = means[sorted(others)]
+        numbers = numbers.telling_apart(b, listed)
         least = numbers.series(len(listed), listed.__getitem__, ", ", MOST_TERMS)
         lines.append(Formula(head, ("min(", least, ")"), numbers.equals(b)))
         return Working(words("silhouette.why.b", name=name, cluster=self._cluster(nearest)), lines)

@@ -10,6 +10,7 @@ from stepper.core.trace import Lazy
 from stepper.language.maths import Math
 from stepper.language.names import columns_in
 from stepper.language.numbers import Numbers
+from stepper.language.units import Unit
 from stepper.lessons.context import context
 from stepper.lessons.lesson import Beat, Lesson
 from stepper.lessons.measurements import (
@@ -18,6 +19,7 @@ from stepper.lessons.measurements import (
     column_numbers,
     labels_of,
     steps_shown,
+    unit_of_values,
     widest_of,
 )
 from stepper.lessons.objects import axis_title
@@ -62,6 +64,9 @@ class Standardising(Lesson[Standardised]):
         below = [self._statistics(c)(v[c]) for c in columns for v in (trace.offsets, trace.units)]
         return widest_of([self.results(-4 / 3), *below])
 
+    def fitting_unit(self) -> Unit:
+        return unit_of_values(self.trace.given.values)
+
     @cached_property
     def context(self) -> str:
         return context(self.words, self.trace)
@@ -78,7 +83,7 @@ class Standardising(Lesson[Standardised]):
 
     def _statistics(self, column: int) -> Numbers:
         """The format of an offset and a unit: three digits of the unit, at least."""
-        own = Numbers.like(self.words, self.trace.units[column])
+        own = Numbers.like(self.words, self.trace.units[column], power=self.words.unit.power)
         return max(own, self.typed(column), key=lambda numbers: numbers.decimals)
 
     def _say(self, key: str, **values: object) -> str:
@@ -139,7 +144,7 @@ class Standardising(Lesson[Standardised]):
             squares = numbers.series(
                 n, lambda i: numbers.math("({x} − {mean})^2", x=x[i], mean=offset), most=4
             )
-            sums = as_typed(self.words, np.array([total]))
+            sums = as_typed(self.words, np.array([total]), 2 * numbers.power)
             lines.append(Formula(numbers.math("Σ(x − bar[x])^2"), squares, sums.equals(total)))
             divisor = "{n} − 1" if trace.ddof else "{n}"
             name, working = "s", sums.math(f"√[frac{{total}}[{divisor}]]", total=total, n=n)
@@ -223,7 +228,8 @@ class Standardising(Lesson[Standardised]):
         places = np.broadcast_to(np.arange(values.shape[1]), values.shape)
         dots = Points(np.stack([places, values], axis=-1).reshape(-1, 2))
         names = Axis.named(labels_of(self.names.variables[:MOST_STRIPS]))
-        return Plot("strip", "", names, Axis.around(values), [dots]).sideways()
+        power = self.words.unit.power if data is self.trace.given else 0
+        return Plot("strip", "", names, Axis.around(values, power=power), [dots]).sideways()
 
     def _strip(self, row: int, column: int) -> Plot:
         """One variable on its own axis, with the offset as a line and the unit as a band."""
@@ -240,7 +246,11 @@ class Standardising(Lesson[Standardised]):
             layers.append(Lines([(offset, -0.8), (x[row], -0.8)], 0, 3, arrow=True))
             name = self.names.objects[row]
             layers.append(Points([(x[row], 0)], np.zeros(1, int), {0: name}, [0]))
-        across = Axis.around([x.min(), x.max(), low, high], axis_title(self.names, column))
+        across = Axis.around(
+            [x.min(), x.max(), low, high],
+            axis_title(self.names, column),
+            power=self.words.unit.power,
+        )
         return Plot("strip", "", across, Axis(-1, 1, ticks="none"), layers)
 
     def summary(self) -> Scene:

@@ -3,20 +3,19 @@
 from dataclasses import replace
 from typing import Any
 
-from stepper.core.trace import Trace
-from stepper.language.words import Words
+from stepper.lessons.lesson import Lesson
 from stepper.lessons.opening import given_table
 from stepper.methods.standardise.frames import Standardising
 from stepper.methods.standardise.trace import Standardised
 from stepper.scene.scene import Scene
 
 
-def scenes(later: Trace[Any], words: Words) -> list[Scene]:
+def scenes(later: Lesson[Any]) -> list[Scene]:
     """The first variable's offset and unit, its first cell, and then the whole table."""
-    arguments = later.arguments
+    arguments, words = later.trace.arguments, later.words
     if not arguments.get("scale"):
         return []
-    trace = Standardised(given_table(later), arguments["scale"], arguments["ddof"])
+    trace = Standardised(given_table(later.trace), arguments["scale"], arguments["ddof"])
     film = Standardising(trace, words).film()
     stage = words("opening.standardise")
     return [*(replace(scene, stage=stage) for scene in film[1:4]), film[-1]]

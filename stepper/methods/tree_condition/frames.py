@@ -8,8 +8,8 @@ import numpy as np
 
 from stepper.language.numbers import Numbers
 from stepper.lessons.context import context
-from stepper.lessons.distance_working import distance_working
-from stepper.lessons.lesson import Beat, Lesson, of_each_kind, spread
+from stepper.lessons.distances import DistanceLesson
+from stepper.lessons.lesson import Beat, of_each_kind, spread
 from stepper.lessons.measurements import labels_of
 from stepper.methods.tree_condition.trace import NOISE, TERMS, ConditionCheck
 from stepper.scene.panels import Cell, Formula, Key, Label, Role, Table, Working
@@ -21,7 +21,7 @@ MOST_SHOWN, UNBROKEN = 35, 20  # groups
 Terms = list[list[tuple[int, int]]]  # for each of the three values, the cells that add up to it
 
 
-class Testing(Lesson[ConditionCheck]):
+class Testing(DistanceLesson[ConditionCheck]):
     portrait = "values"
 
     @cached_property
@@ -42,10 +42,12 @@ class Testing(Lesson[ConditionCheck]):
     @cached_property
     def numbers(self) -> Numbers:
         """With so many decimals that the two values which differ also look different."""
-        numbers, check = Numbers.like(self.words, self.trace.distances), self.trace
-        _, middle, largest = sorted(check.steps[-1].values)
-        needed = 0 if check.holds else int(np.ceil(-np.log10(largest - middle) - 1e-6))
-        return replace(numbers, decimals=max(numbers.decimals, needed))
+        _, middle, largest = sorted(self.trace.steps[-1].values)
+        numbers = super().numbers
+        needed = (
+            0 if self.trace.holds else np.ceil(numbers.power - np.log10(largest - middle) - 1e-6)
+        )
+        return replace(numbers, decimals=max(numbers.decimals, int(needed)), exact=False)
 
     def _say(self, key: str, **values: str) -> str:
         return self.words(f"condition.{self.trace.condition}.{key}", **values)
@@ -96,7 +98,7 @@ class Testing(Lesson[ConditionCheck]):
             return Cell(value, role, colours.get(at, 0)) if row <= column else None
 
         def explain(row: int, column: int) -> Working:
-            return distance_working(check.source, self.numbers, self.names, row, column + 1)
+            return self.distance(row, column + 1)
 
         rows, columns = [row for row, _ in colours], [column - 1 for _, column in colours]
         caption = self.words("tree.matrix.distance")
@@ -118,7 +120,13 @@ class Testing(Lesson[ConditionCheck]):
             largest = max(sum(d[cell] for cell in cells) for cells in terms)
             layers.append(Lines([(-0.5, largest), (2.5, largest)], "ink", dashed=True))
         x = Axis.named(labels or [Label("")] * 3)
-        return Plot("values", self._say("values"), x, Axis(0, self._ceiling), layers)
+        return Plot(
+            "values",
+            self._say("values"),
+            x,
+            Axis(0, self._ceiling, power=self.numbers.power),
+            layers,
+        )
 
     @cached_property
     def _ceiling(self) -> float:

@@ -53,6 +53,10 @@ def _filled(
     template: str, linkage: Linkage, x: Inputs, numbers: Numbers, more: Mapping[str, object]
 ) -> Math:
     values = {**x._asdict(), **more}
+    if linkage.name in ("single", "complete"):
+        numbers = numbers.telling_apart(x.ac, [x.bc])
+    elif linkage.height != "distance":
+        numbers = numbers.adding([x.ac, x.bc, x.ab], linkage.lance_williams(x.na, x.nb, x.nc)[:3])
     if linkage.height != "distance":
         return numbers.math(template, **values)
     # These rules hold for squares, while the matrix shows plain distances.

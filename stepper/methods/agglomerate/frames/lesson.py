@@ -11,6 +11,7 @@ from stepper.core.data import Floats, Ints
 from stepper.core.trace import Lazy
 from stepper.language.names import columns_in
 from stepper.language.numbers import Numbers
+from stepper.language.units import Unit
 from stepper.lessons.context import context
 from stepper.lessons.dendrogram import MOST_SIDEWAYS, Dendrogram
 from stepper.lessons.lesson import Beat
@@ -51,7 +52,29 @@ class Merging(TreeLesson[Tree]):
 
     @cached_property
     def say(self) -> MergeWords:
-        return MergeWords(self.trace, self.numbers, "lance_williams" in self.switched_on, self.name)
+        lance_williams = "lance_williams" in self.switched_on
+        return MergeWords(self.trace, self.numbers, self.first_numbers, lance_williams, self.name)
+
+    @property
+    def _holds_squares(self) -> bool:
+        """Whether the matrix has the distances squared, or Ward's increases."""
+        is_squared = self.source.metric == "sqeuclidean"
+        return not is_squared and self.trace.linkage.height in ("squared", "increase", "total")
+
+    @property
+    def some_entries(self) -> Floats:
+        return self.some_distances**2 if self._holds_squares else self.some_distances
+
+    def fitting_unit(self) -> Unit:
+        if self._holds_squares:
+            return Unit.fitting(self.some_entries, "squares")
+        return super().fitting_unit()
+
+    @cached_property
+    def first_numbers(self) -> Numbers:
+        if not (self._holds_squares and self.numbers.power):
+            return self.numbers
+        return Numbers.like(replace(self.words, unit=Unit()), self.some_distances)
 
     @cached_property
     def colours(self) -> Ints:
@@ -92,7 +115,7 @@ class Merging(TreeLesson[Tree]):
         rivals = self._rivals(step) if kind == "find" else []
         view = MatrixView(
             tree,
-            self.numbers,
+            self.say.compared(step) if kind == "find" else self.numbers,
             nodes,
             self._roles(kind, pair, node, others, rivals),
             self._tone(node) if step else 0,

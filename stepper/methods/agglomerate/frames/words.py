@@ -16,12 +16,14 @@ from stepper.methods.agglomerate.trace import Tree
 from stepper.scene.panels import Formula, Working
 
 MOST_FORMULAS = 4
+MOST_COMPARED = 13  # clusters whose whole matrix may be on show
 
 
 @dataclass(frozen=True)
 class MergeWords:
     tree: Tree
     numbers: Numbers
+    first_numbers: Numbers  # of the distances from which the first matrix is made
     lance_williams: bool
     name: NodeNames
 
@@ -70,26 +72,36 @@ class MergeWords:
                 "tree.written", number=max(a, b) - len(tree.data) + 1, rule=working.sentence
             )
             return Working(when, working.formulas)
-        working = distance_working(tree.source, numbers, self.name.names, min(a, b), max(a, b))
+        working = distance_working(
+            tree.source, self.first_numbers, self.name.names, min(a, b), max(a, b)
+        )
         if self.quantity in ("distance", "mean", self._given):
             return working
         square = "{d}" if self._given == "squared" else "{d}^2"
         template = f"frac[{square}]2" if self.quantity == "increase" else square
-        scaled = numbers.math(template, d=tree.source.block([a], [b])[0, 0])
-        last = Formula(
-            self.entry(min(a, b), max(a, b)), scaled, numbers.equals(tree.distance(a, b))
-        )
+        scaled = self.first_numbers.math(template, d=tree.source.block([a], [b])[0, 0])
+        equals = numbers.equals if self.first_numbers.power else numbers.equals_with_unit
+        last = Formula(self.entry(min(a, b), max(a, b)), scaled, equals(tree.distance(a, b)))
         return Working(numbers.words(f"tree.first.{self.quantity}"), [*working.formulas, last])
 
     @property
     def _given(self) -> str:
         return "squared" if self.tree.source.metric == "sqeuclidean" else "distance"
 
+    def compared(self, step: int) -> Numbers:
+        """With the digits that set a merge's entry apart from the others that are on show."""
+        tree, nodes = self.tree, self.tree.nodes_after(step - 1)
+        pair = tree.joins[step - 1]
+        rows = nodes if len(nodes) <= MOST_COMPARED else pair
+        entries = tree.distance(rows[:, None], nodes)[rows[:, None] != nodes]
+        return self.numbers.telling_apart(float(tree.distance(*pair)), entries)
+
     def _minimum(self, step: int, rivals: list[tuple[int, int]]) -> Working:
         tree, words = self.tree, self.numbers.words
         pairs = [tuple(tree.joins[step - 1].tolist()), *rivals[:MOST_FORMULAS]]
+        numbers = self.compared(step)
         formulas = [
-            Formula(self.entry(a, b), "", self.numbers.equals(tree.distance(a, b)), quiet=at > 1)
+            Formula(self.entry(a, b), "", numbers.equals(tree.distance(a, b)), quiet=at > 1)
             for at, (a, b) in enumerate(pairs)
         ]
         orders = [sorted(tree.firsts[list(pair)]) for pair in pairs]

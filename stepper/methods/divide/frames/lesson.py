@@ -132,7 +132,9 @@ class Dividing(TreeLesson[DivisiveTree]):
     def _pick(
         self, beat: Beat, nodes: Ints, colours: Ints
     ) -> tuple[str, Working, Table, Plot, Question | None]:
-        tree, words, say, split = self.trace, self.words, self.say, beat.part
+        tree, words, split = self.trace, self.words, beat.part
+        numbers = self.numbers.telling_apart(tree.heights[split - 1], tree.heights[split:])
+        say = replace(self.say, numbers=numbers)
         waiting = np.sort(nodes[tree.sizes[nodes] > 1])[::-1].tolist()  # in the order they split
         rivals = tree.rivals(split)[:MOST_RIVALS].tolist()
         tables = DivideTables(say, colours)

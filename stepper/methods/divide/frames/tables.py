@@ -99,6 +99,7 @@ class DivideTables:
             means = {"rest": standing.to_rest, "splinter": standing.to_splinter}
             means |= {"difference": standing.differences}
         keys = [] if len(rest) == 1 and whole else [*means]
+        compared = say.compared(standing)
 
         def cell(i: int, j: int) -> Cell | None:
             row = rows[i]
@@ -115,7 +116,8 @@ class DivideTables:
                 role = "written" if row == leader else "rival"
             elif key != keys[-1] and row == leader:
                 role = "read" if key == "rest" else "new"
-            return Cell(say.numbers.text(means[key][rest.searchsorted(row)]), role, colour)
+            numbers = compared if key == keys[-1] else say.numbers
+            return Cell(numbers.text(means[key][rest.searchsorted(row)]), role, colour)
 
         def explain(i: int, j: int) -> Working | None:
             if cell(i, j) is None:

@@ -1,6 +1,6 @@
 """What each beat of a division says, and the arithmetic behind any cell."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -61,18 +61,24 @@ class DivideWords:
         working = self._mean(row, others, 4) if len(others) > 1 else ""
         return Formula(name, working, self.numbers.equals(value), quiet)
 
+    def compared(self, standing: Standing) -> Numbers:
+        """With the digits that set the greatest claim apart from the others, and from zero."""
+        claims = standing.differences
+        return self.numbers.telling_apart(claims.max(), np.append(claims, 0))
+
     def claim(self, standing: Standing, row: int, quiet: bool = False) -> Formula:
         """What speaks for an object's leaving: its mean distance as a seed, later its gain."""
         value = standing.differences[standing.rest.searchsorted(row)]
+        result = self.compared(standing).equals(value)
         if not len(standing.splinter):
-            return self.mean(row, standing.rest, "rest", value, quiet)
+            return self.mean(row, standing.rest, "rest", value, quiet)._replace(result=result)
         rest, splinter = (self._mean(row, side, 3) for side in (standing.rest, standing.splinter))
         working: Math = rest, " − ", splinter
         if len(standing.rest) == 2 and len(standing.splinter) == 1:  # no means to take
             at = standing.rest.searchsorted(row)
             working = self.numbers.difference(standing.to_rest[at], standing.to_splinter[at])
         name = self.numbers.words("divide.gain", name=self.name(row))
-        return Formula(name, working, self.numbers.equals(value), quiet)
+        return Formula(name, working, result, quiet)
 
     def departure(self, standing: Standing, ranked: list[int]) -> Working:
         """Why the first of `ranked` leaves."""
@@ -94,7 +100,7 @@ class DivideWords:
         working = numbers.math(
             "1 − frac{heights}[{n}·{top}]", heights=heights, n=str(n), top=tree.heights[0]
         )
-        result = replace(numbers, decimals=2, exact=False).equals(tree.divisive_coefficient())
+        result = Numbers(words).equals(tree.divisive_coefficient())
         return Working(
             words("divide.why.end"), [Formula(words("divide.coefficient"), working, result)]
         )

@@ -29,7 +29,9 @@ def centre_name(numbers: Numbers, cluster: int) -> Math:
 
 def _typed_decimals(values: Floats) -> int:
     """How many decimals the values were written with; 0 for computed ones, such as z-scores."""
-    fitting = (at for at in range(MOST_DECIMALS + 1) if (values.round(at) == values).all())
+    fitting = (
+        at for at in range(MOST_DECIMALS + 1) if np.allclose(values.round(at), values, 1e-14, 0)
+    )
     return next(fitting, 0)
 
 
@@ -39,24 +41,24 @@ class KMeansArithmetic:
         stride = len(fit.data) // 1000 + 1
         sample, exact = fit.points[::stride], is_whole(self.values[::stride])
         spread = sample.std(axis=0)
-        typical = [2 * spread.max()]
-        self.numbers = Numbers.like(words, typical, exact).to_four_digits(typical)  # distances
-        self.squared = Numbers.like(words, [2 * (spread**2).sum()], exact)
-        if words.decimals is None and (spread**2).sum() > HUGE:
+        power, typical = words.unit.power, 2 * spread.max()
+        unit = 10.0**power
+        self.numbers = Numbers.like(words, typical, exact, power).to_four_digits(typical)  # of d
+        self.squared = Numbers.like(words, 2 * (spread**2).sum(), exact, 2 * power)
+        if words.decimals is None and ((spread / unit) ** 2).sum() > HUGE:
             self.squared = replace(self.squared, huge=1e4)
         if not fit.criterion.squared:  # W then adds up plain distances
             self.squared = self.numbers
         self.names, self.width = Names(fit.data), len(fit.data.columns)
         self.least_decimals = 0  # of a coordinate
-        # Long numbers leave no room for two tables, or for two coordinates on a line.
-        largest = np.abs(self.values[::stride]).max()
-        self.long = largest >= 1e4 or self.numbers.decimals > 4
 
         @cache
         def own_numbers(variable: int) -> Numbers:
-            numbers = Numbers.like(words, [2 * spread[variable]], exact)
+            numbers = Numbers.like(words, 2 * spread[variable], exact, power)
             typed = (
-                _typed_decimals(self.values[::stride, variable]) if words.decimals is None else 0
+                _typed_decimals(self.values[::stride, variable] / unit)
+                if words.decimals is None
+                else 0
             )
             return replace(numbers, decimals=max(numbers.decimals, typed))
 
@@ -80,7 +82,8 @@ class KMeansArithmetic:
         """With enough digits to tell apart two distances, or `squares`, that differ by `gap`."""
         finer = copy(self)
         if gap > 0 and self.words.decimals is None:
-            needed = min(int(np.ceil(np.log10(2 / gap))), MOST_DECIMALS)
+            power = (self.squared if squares else self.numbers).power
+            needed = min(int(np.ceil(np.log10(2 / gap))) + power, MOST_DECIMALS)
             finer.numbers, finer.squared = (
                 replace(numbers, decimals=max(numbers.decimals, needed))
                 for numbers in (self.numbers, self.squared)

@@ -9,9 +9,11 @@ import numpy as np
 from stepper.core.data import Ints
 from stepper.core.errors import only_for
 from stepper.language.names import columns_in
+from stepper.language.units import Unit
 from stepper.language.words import Words
 from stepper.lessons.context import context
 from stepper.lessons.lesson import Beat, Lesson, of_each_kind, spread
+from stepper.lessons.measurements import unit_of_values
 from stepper.lessons.objects import ALL_NAMED
 from stepper.methods.kmeans.frames.arithmetic import KMeansArithmetic
 from stepper.methods.kmeans.frames.beats import LISTED, KMeansFrame, KMeansFrames, result
@@ -58,6 +60,9 @@ class Exchanging(Lesson[KMeans]):
     @cached_property
     def plots(self) -> KMeansPlots:
         return KMeansPlots(self.sums, self.steps, "cells" in self.switched_on)
+
+    def fitting_unit(self) -> Unit:
+        return Unit() if self.trace.arguments["scale"] else unit_of_values(self.trace.data.values)
 
     @cached_property
     def context(self) -> str:

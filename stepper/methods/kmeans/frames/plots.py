@@ -127,5 +127,5 @@ class KMeansPlots:
             ]
         # No ticks: the frames count rounds, and a round has any number of steps.
         x, y = Axis.around(steps, ticks="none"), Axis.around(curve[:, 1], pad=0.2)
-        y = Axis(max(y.low, -0.05 * y.high), y.high)
+        y = Axis(max(y.low, -0.05 * y.high), y.high, power=self.sums.squared.power)
         return Plot("criterion", self.sums.words("kmeans.panel.criterion"), x, y, layers)

@@ -5,8 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from stepper.language.units import Unit
 from stepper.lessons.context import context
 from stepper.lessons.lesson import Beat, Lesson, spread
+from stepper.lessons.measurements import unit_of_values
 from stepper.lessons.swamping import swamping
 from stepper.methods.optimal_split.frames.plots import SplitPlots
 from stepper.methods.optimal_split.frames.tables import Marks, Place, SplitTables
@@ -81,6 +83,9 @@ class Splitting(Lesson[OptimalSplit]):
     @cached_property
     def plots(self) -> SplitPlots:
         return SplitPlots(self.say)
+
+    def fitting_unit(self) -> Unit:
+        return unit_of_values(self.trace.data.values)
 
     @cached_property
     def context(self) -> str:

@@ -39,4 +39,10 @@ class SplitPlots:
         top = self.split.total_ss or 1
         layers: list[Layer] = [Lines(xy, "ink"), Points(xy, kind="small", ringed=[k - 1])]
         x = Axis(0.5, k + 0.5, ticks="whole")
-        return Plot("curve", caption, x, Axis(-0.1 * top, 1.1 * top), layers)
+        return Plot(
+            "curve",
+            caption,
+            x,
+            Axis(-0.1 * top, 1.1 * top, power=2 * self.words.unit.power),
+            layers,
+        )

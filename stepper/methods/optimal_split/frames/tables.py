@@ -144,12 +144,13 @@ class SplitTables:
         say, (before, last) = self.say, self.split.terms(k, end)
         cuts = self.split.cuts_for(k, end)
         best, *tied = map(cuts.index, self.split.best_cuts(k, end))
+        compared = say.losses.telling_apart(before[best] + last[best], before + last)
 
         def cell(row: int, column: int) -> Cell:
             value = (before[row], last[row], before[row] + last[row])[column]
             role: Role = "rival" if column == 2 and row in tied else "plain"
             role = role if row != best else "written" if column == 2 else "read"
-            return Cell(say.losses.text(value), role, k - 1)
+            return Cell((compared if column == 2 else say.losses).text(value), role, k - 1)
 
         def explain(row: int, column: int) -> Working:
             cut = cuts[row]

@@ -5,9 +5,9 @@ from math import comb, log10
 
 from stepper.core.data import Floats
 from stepper.core.trace import Lazy
-from stepper.language.maths import RAISED, Math
+from stepper.language.maths import Math
 from stepper.language.names import Names
-from stepper.language.numbers import Numbers, is_whole
+from stepper.language.numbers import Numbers, is_whole, power_of_ten
 from stepper.language.words import Words
 from stepper.methods.optimal_split.trace import OptimalSplit
 from stepper.scene.panels import Formula, Working
@@ -18,14 +18,15 @@ class SplitWords:
         self.split, self.words, n = split, words, len(split.data)
         self.names = Names(split.data)
         # Totals are compared, so they are all decimals.
-        self.losses = Numbers.like(words, split.losses[:, -1] / max(1, n / 10))
-        if words.decimals is None and split.total_ss >= 1e8:
+        power = words.unit.power
+        self.losses = Numbers.like(words, split.losses[:, -1] / max(1, n / 10), power=2 * power)
+        total, is_plain = split.total_ss / 100.0**power, not power and is_whole(split.data.values)
+        if words.decimals is None and total >= 1e8:
             self.losses = replace(self.losses, huge=1e4)
-        elif words.decimals is None and split.total_ss >= 1e3 and not is_whole(split.data.values):
+        elif words.decimals is None and total >= 1e3 and not is_plain:
             # Five digits matter, and more would leave no room for the matrix.
-            decimals = min(self.losses.decimals, 1 if split.total_ss < 1e4 else 0)
-            self.losses = replace(self.losses, decimals=decimals)
-        self.values = Numbers.like(words, split.points)
+            self.losses = self.losses.to_four_digits(split.total_ss / 10)
+        self.values = Numbers.like(words, split.points, power=power)
 
     def name(self, position: int) -> str:
         return self.names.objects[position - 1]
@@ -96,7 +97,7 @@ class SplitWords:
         if count < 1e9:
             sentence = self.words("split.possible", count=count)
         else:  # it can pass the largest float
-            power = "10" + str(round(log10(count))).translate(RAISED)
+            power = power_of_ten(round(log10(count)))
             sentence = self.words("split.countless", power=power)
         rule = self.losses.math("V(i, j) = (x_i − bar[x])^2 + … + (x_j − bar[x])^2")
         return Working(sentence, [Formula("", rule)])
