@@ -51,6 +51,8 @@ class KMeansArithmetic:
             self.squared = self.numbers
         self.names, self.width = Names(fit.data), len(fit.data.columns)
         self.least_decimals = 0  # of a coordinate
+        # Long numbers leave no room for two tables, or for two coordinates on a line.
+        self.long = np.abs(self.values[::stride]).max() >= 1e4 * unit or self.numbers.decimals > 4
 
         @cache
         def own_numbers(variable: int) -> Numbers:
