@@ -28,7 +28,9 @@ from stepper.homework.results import (
 )
 from stepper.homework.rubric import MOST_OBJECTS, Rubric
 from stepper.homework.tolerance import MARKING, Tolerance
+from stepper.homework.units import in_given_units
 from stepper.language.words import words_for
+from stepper.lessons.lesson import lesson_for
 from stepper.registry import METHODS
 
 Working = Iterable[str] | None
@@ -128,7 +130,9 @@ class Checker:
         """Quicker than `check`, as it looks for no cause."""
         found = self._read(text)
         with np.errstate(all="ignore"):
-            return not found.doubts and all(v.right for v in best_way(*found[:2])[1])
+            return not found.doubts and all(
+                v.right for v in best_way(found.rubric, self._converted(found))[1]
+            )
 
     def _read(self, given: Any) -> ReadAnswer:
         if given is None or given is Ellipsis or (isinstance(given, str) and not given.strip()):
@@ -142,12 +146,23 @@ class Checker:
                 self._last_read = {given: read_text(self.rubric, given)}
             return self._last_read[given]
 
+    @cached_property
+    def power(self) -> int:
+        """Of the unit in which the task's frames are written, and an answer may be."""
+        is_run = isinstance(self.right, Trace) and not isinstance(self.rubric, PlainResult)
+        return lesson_for(self.right, self.words).fitting_unit().power if is_run else 0
+
+    def _converted(self, found: ReadAnswer) -> Answer:
+        return (
+            in_given_units(found.rubric, found.answer, self.power) if self.power else found.answer
+        )
+
     def _feedback(self, found: ReadAnswer) -> Feedback:
         reading = self._printer.write(found.answer)
         if found.doubts:
             return Feedback(MarkedAnswer(), self.words, found.doubts[0], reading=reading)
         with np.errstate(all="ignore"):  # and so may a mistaken rule
-            marks = mark(found.rubric, found.answer)
+            marks = mark(found.rubric, self._converted(found))
         typed = [reading] if isinstance(self.rubric, SomeNames) else []
         return Feedback(marks, self.words, labels=[*self._labels, *typed], reading=reading)
 

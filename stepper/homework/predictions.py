@@ -23,6 +23,7 @@ from stepper.homework.readers.labels import Labels
 from stepper.homework.tolerance import places_for, written
 from stepper.language.names import Names
 from stepper.language.words import Words, paragraph_of
+from stepper.lessons.lesson import lesson_for
 from stepper.registry import METHODS
 from stepper.scene.questions import AskChoice, AskNumber, AskObjects, ChoiceHint, Question
 
@@ -107,7 +108,13 @@ class Examiner:
 
     def checker_of(self, question: AskNumber) -> Checker:
         expected = self._checker.expected(question.value) if self._checker else question.value
-        return Checker(expected, language=self.words.language)
+        checker = Checker(expected, language=self.words.language)
+        checker.power = self._power
+        return checker
+
+    @cached_property
+    def _power(self) -> int:
+        return lesson_for(self.trace, self.words).fitting_unit().power
 
     def _judge_number(self, question: AskNumber, answer: Any) -> Reply:
         feedback = self.checker_of(question).check(answer)

@@ -61,9 +61,9 @@ class Numbers:
     def to_four_digits(self, largest: float) -> "Numbers":
         """For a crowded table: 1180, 385 and 7.52, where `like` gives 1180.25 and 385.02."""
         decimals = max(3 - _magnitude(largest / 10.0**self.power), 0)
-        if self.words.decimals is not None or decimals > 2:
+        if self.words.decimals is not None or decimals >= self.decimals > 0:
             return self
-        return replace(self, decimals=min(decimals, self.decimals), finest=max(self.decimals, 3))
+        return replace(self, decimals=min(decimals, self.decimals), finest=3)
 
     def telling_apart(self, chosen: float, others: Any) -> "Numbers":
         """Those of `others` that only look like `chosen` get, with it, the decimals that differ."""

@@ -24,7 +24,7 @@ ALL_LABELLED, MOST_DISCS, MOST_SIDEWAYS, MOST_NAMED = 7, 8, 30, 100
 MOST_ZOOM = 8  # halvings of the axis
 
 
-def tree_numbers(tree: Hierarchy[Any], words: Words, largest: float = 0) -> Numbers:
+def tree_numbers(tree: Hierarchy[Any], words: Words, largest: float | None = None) -> Numbers:
     """The format of a tree's heights, and of a matrix up to `largest` beside it.
 
     It is exact for a small table of whole numbers.
@@ -34,7 +34,9 @@ def tree_numbers(tree: Hierarchy[Any], words: Words, largest: float = 0) -> Numb
     if tree.source.top is not None:  # similarities that are all near the greatest need more digits
         gaps = Numbers.like(words, [tree.levels.max()], numbers.exact)
         return max(numbers, gaps, key=lambda own: own.decimals)
-    return numbers.to_four_digits(max(largest, heights.max())) if n > ROOMY else numbers
+    if n <= ROOMY or (largest is None and numbers.decimals > 2):
+        return numbers
+    return numbers.to_four_digits(max(largest or 0, heights.max()))
 
 
 class Dendrogram:

@@ -91,7 +91,7 @@ class TreeLesson(DistanceLesson[T]):
 
     @cached_property
     def numbers(self) -> Numbers:
-        return tree_numbers(self.trace, self.words, 0 if self.large else self.some_entries.max())
+        return tree_numbers(self.trace, self.words, None if self.large else self.some_entries.max())
 
     @property
     def some_entries(self) -> Floats:
