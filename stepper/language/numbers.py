@@ -60,7 +60,8 @@ class Numbers:
 
     def to_four_digits(self, largest: float) -> "Numbers":
         """For a crowded table: 1180, 385 and 7.52, where `like` gives 1180.25 and 385.02."""
-        decimals = max(3 - _magnitude(largest / 10.0**self.power), 0)
+        magnitude = _magnitude(largest / 10.0**self.power)
+        decimals = 3 if magnitude == -1 else max(3 - magnitude, 0)  # the 0 of 0.385 counts
         if self.words.decimals is not None or decimals >= self.decimals > 0:
             return self
         return replace(self, decimals=min(decimals, self.decimals), finest=3)
@@ -117,7 +118,10 @@ class Numbers:
         for decimals in range(self.decimals, self.decimals + MOST_EXTRA + 1):
             finer = replace(self, decimals=decimals)
             shown = np.array([*map(finer.rounded, terms.tolist())])
-            if self.rounded((shown * weights).sum()) == total:
+            result = (shown * weights).sum()
+            # The mean of two cells of a table may end in a half, which fits either way.
+            slack = CLOSE * abs(result) if finer == self else 0
+            if total in (self.rounded(result), self.rounded(result - slack)):
                 return replace(self.among(terms), decimals=decimals)
         return self
 

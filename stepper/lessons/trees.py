@@ -21,6 +21,7 @@ from stepper.scene.scene import FIT, Layout, beside, smallest, stacked
 T = TypeVar("T", bound=Hierarchy[Any])
 MOST_HULLS, ROWS_IN_PLAY = 30, 6
 IN_TITLE, IN_TEXT = 24, 48  # characters of a cluster's members
+FRAME_DIGITS = 1850  # that fit across a frame, times their type size
 
 
 def beside_heat(heat: Heat, rows: Table) -> Layout:
@@ -82,6 +83,7 @@ class NodeNames:
 class TreeLesson(DistanceLesson[T]):
     portrait = "tree"
     whole_matrix = 13  # with more objects, a heat map and the rows in play stand for the matrix
+    more_columns = -1  # that the matrix has, compared with the number of objects
 
     def __init__(self, trace: T, words: Words, switched_on: Sequence[str] = ()) -> None:
         super().__init__(trace, words, switched_on)
@@ -107,6 +109,25 @@ class TreeLesson(DistanceLesson[T]):
     @cached_property
     def dendrogram(self) -> Dendrogram:
         return Dendrogram(self.trace, self.numbers, self.names)
+
+    def picture(self, kind: str) -> Dendrogram:
+        return self.dendrogram if kind == "end" else self._beside_matrix
+
+    @cached_property
+    def _beside_matrix(self) -> Dendrogram:
+        """Its leaves have only their letters, if their labels would cost the matrix columns."""
+        tree, usual = self.trace, self.dendrogram
+        if self.large or not usual.is_key:
+            return usual
+        whole, _, decimals = self.numbers.text(tree.heights.max()).partition(
+            self.words.decimal_mark
+        )
+        digits = len(whole + decimals) + (1.2 if decimals else 0.7)  # with the gap and the point
+        matrix = (len(tree.data) + self.more_columns) * digits + 2
+        labelled = 1.75 * (self.names.longest_label + 4)  # with room for the branches
+        if matrix + labelled <= FRAME_DIGITS / smallest(self.size):
+            return usual
+        return Dendrogram(tree, self.numbers, self.names, leaves="short")
 
     @cached_property
     def upright(self) -> Dendrogram:

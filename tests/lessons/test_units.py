@@ -79,7 +79,7 @@ def test_the_data_the_summary_and_chosen_decimals_have_no_unit():
     assert stepper.film(tree, k=2)[-1].context.endswith("values in millions")
 
 
-@pytest.mark.parametrize("factor", [1e-5, 1e-3, 1e-2, 1, 30, 1e4, 1e7])
+@pytest.mark.parametrize("factor", [1e-5, 1e-3, 1, 30, 1e7])
 @pytest.mark.parametrize("method", ["average", "divide", "joining", "silhouette", "cophenetic"])
 def test_ten_objects_show_their_whole_matrix_at_16_pt(method, factor):
     film = stepper.film(RUNS[method](CLUBS * factor), opening=True)

@@ -21,7 +21,7 @@ from stepper.scene.questions import AskNumber
 from stepper.scene.scene import FIT, Layout, Scene, beside, stacked, type_size
 
 MOST_PAIRS, MOST_LARGE = 1_000, 45  # in the scatter plot; with full-size markers
-MOST_WHOLE = 14  # objects whose whole matrix has room
+MOST_NARROW, MOST_WHOLE = 6, 14  # objects whose whole matrix has room: beside two pictures, or one
 CLOSING = ("means", "squares", "products", "end")
 
 
@@ -43,6 +43,10 @@ class Correlating(DistanceLesson[Cophenetic]):
         return replace(
             tree_numbers(self.trace.tree, self.words, self.some_distances.max()), exact=False
         )
+
+    @cached_property
+    def _widest(self) -> Math:
+        return replace(self.numbers, zeros=True).text(self.trace.tree.levels.max())
 
     @cached_property
     def shares(self) -> Numbers:
@@ -101,16 +105,26 @@ class Correlating(DistanceLesson[Cophenetic]):
             working = Working(words(f"cophenetic.why.{kind}"), self._formulas(kind))
             if kind == "end":
                 question = AskNumber(words("cophenetic.ask.end"), found.correlation)
-        shares = (np.clip(0.9 * n, 5, 8), 4, 3.3) if n <= MOST_WHOLE else (4, 5.5, 3)
-        parts: list[Layout] = [self._matrix(beat, rows), self._tree(beat), self._scatter(beat)]
-        panels = beside(*zip(parts, shares, strict=True))
-        layout = stacked((panels, 1), (working, FIT))
+        layout = self._layout(
+            self._matrix(beat, rows), self._tree(beat), self._scatter(beat), working
+        )
         key = Key.of(self.names, rows, variables=False)
         scene = Scene(words, self.context, idea, layout, stage, type_size(n), question, key=key)
         if found.top is None:
             return scene
         top = as_typed(words, np.array([found.top]), self.numbers.power).text(found.top)
         return replace(scene, footnote=words("cophenetic.converted", top=top))
+
+    def _layout(self, matrix: Table, tree: Plot, pairs: Plot, working: Working) -> Layout:
+        """A wide matrix leaves room for the two pictures only one above the other."""
+        n = len(self.trace.data)
+        if MOST_NARROW < n <= MOST_WHOLE:
+            text, pictures = stacked((matrix, FIT), (working, FIT)), stacked((tree, 1), (pairs, 1))
+            return beside((text, FIT), (pictures, 1))
+        shares = (max(0.9 * n, 5), 4, 3.3) if n <= MOST_NARROW else (4, 5.5, 3)
+        return stacked(
+            (beside(*zip((matrix, tree, pairs), shares, strict=True)), 1), (working, FIT)
+        )
 
     def _height(self, a: int, b: int) -> Working:
         tree, join, names = self.trace.tree, self._join_of(a, b), self.names.objects
@@ -143,7 +157,18 @@ class Correlating(DistanceLesson[Cophenetic]):
             return self._height(column, row) if is_known else None
 
         heads, caption = labels_of(self.names.objects), self.words("cophenetic.matrix")
-        return Table("matrix", caption, heads, heads, cell, explain, rows, rows, fills_up=True)
+        return Table(
+            "matrix",
+            caption,
+            heads,
+            heads,
+            cell,
+            explain,
+            rows,
+            rows,
+            widest=self._widest,
+            fills_up=True,
+        )
 
     def _formulas(self, kind: str) -> list[Formula]:
         if kind == "start":
@@ -159,7 +184,8 @@ class Correlating(DistanceLesson[Cophenetic]):
 
             return self.numbers.series(count, term, most=most)
 
-        def line(name: str, template: str, value: float, most: int = 4) -> Formula:
+        def line(name: str, template: str, value: float) -> Formula:
+            most = 4 if kind == "squares" and len(found.data) <= MOST_NARROW else 3
             return Formula(math(name), summed(template, most), squares.equals(value))
 
         if kind == "means":
@@ -181,7 +207,7 @@ class Correlating(DistanceLesson[Cophenetic]):
                 line("S_[cc]", "({c} − {y})^2", sums.cc),
             ]
         if kind == "products":
-            return [line("S_[dc]", "({d} − {x})({c} − {y})", sums.dc, 3)]
+            return [line("S_[dc]", "({d} − {x})({c} − {y})", sums.dc)]
         template = "frac[S_[dc]][√[S_[dd] · S_[cc]]] = frac[{dc}][√[{dd} · {cc}]]"
         working = squares.math(template, **sums._asdict())
         return [Formula(math("r"), working, self.shares.equals(found.correlation))]

@@ -22,6 +22,7 @@ from stepper.scene.scene import FIT, Layout, Scene, beside, stacked
 
 KINDS = "sums", "find", "join", "update"
 MOST_FORMULAS = 3
+MOST_WHOLE = 10  # objects whose whole matrix is given room
 Roles = Mapping[tuple[int, int], Role]  # by row and column
 Content = tuple[str, Table, Working, Question | None]
 
@@ -91,7 +92,7 @@ class Joining(DistanceLesson[UnrootedTree]):
         if n > MOST_KEYED:
             text, share = stacked((table, 1.3), (working, 1)), 1.0
         else:
-            text, share = stacked((table, FIT), (working, FIT)), FIT if n <= MOST_STEADY else 1.7
+            text, share = stacked((table, FIT), (working, FIT)), FIT if n <= MOST_WHOLE else 1.7
         return beside((text, 0.75 if kind == "end" else share), (tree, 1))
 
     def _start(self, now: JoiningRound) -> Content:

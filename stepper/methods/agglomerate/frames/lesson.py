@@ -13,7 +13,7 @@ from stepper.language.names import columns_in
 from stepper.language.numbers import Numbers
 from stepper.language.units import Unit
 from stepper.lessons.context import context
-from stepper.lessons.dendrogram import MOST_SIDEWAYS, Dendrogram
+from stepper.lessons.dendrogram import MOST_SIDEWAYS
 from stepper.lessons.lesson import Beat
 from stepper.lessons.newick import newick_in_brief
 from stepper.lessons.trees import (
@@ -30,10 +30,9 @@ from stepper.methods.agglomerate.trace import Tree
 from stepper.scene.panels import COLOURS, Cell, Colour, Groups, Label, Role, Table, tone
 from stepper.scene.plots import Hull, Layer, Lines, Plot
 from stepper.scene.questions import AskNumber, AskObjects, Question
-from stepper.scene.scene import Layout, Panel, Scene, beside, panels_of, smallest
+from stepper.scene.scene import Layout, Panel, Scene, beside, panels_of
 
 SIDE_BY_SIDE = 4  # the most objects whose matrices before and after both fit
-FRAME_DIGITS = 1850  # that fit across a frame, times their type size
 
 
 class Merging(TreeLesson[Tree]):
@@ -155,7 +154,7 @@ class Merging(TreeLesson[Tree]):
             self._question(beat, others, rivals),
             on_paper=words("tree.ask.height") if kind == "join" else "",
             footnote=self.map.remark,
-            key=self.key(tree.firsts[in_rows], self._picture(kind)),
+            key=self.key(tree.firsts[in_rows], self.picture(kind)),
         )
 
     def _others(self, nodes: Ints, pair: list[int]) -> list[int]:
@@ -241,25 +240,9 @@ class Merging(TreeLesson[Tree]):
     def _object_colours(self, made: int) -> Ints:
         return self.colours[self.trace.nodes_after(made)][self.trace.partition_after(made)]
 
-    def _picture(self, kind: str) -> Dendrogram:
-        return self.dendrogram if kind == "end" else self._beside_matrix
-
-    @cached_property
-    def _beside_matrix(self) -> Dendrogram:
-        """Its leaves have only their letters, if their labels would cost the matrix columns."""
-        tree, usual = self.trace, self.dendrogram
-        if self.large or not usual.is_key:
-            return usual
-        digits = len(self.numbers.text(tree.heights.max()))
-        matrix = (len(tree.data) - 1) * (digits + 0.2) + 2
-        labelled = 1.75 * (self.names.longest_label + 4)  # with room for the branches
-        if matrix + labelled <= FRAME_DIGITS / smallest(self.size):
-            return usual
-        return Dendrogram(tree, self.numbers, self.names, leaves="short")
-
     def _tree(self, made: int, colours: Ints, kind: str, in_play: list[int]) -> Plot:
         """The clusters of the matrix have their names on it; of very many, those in play."""
-        tree, picture = self.trace, self._picture(kind)
+        tree, picture = self.trace, self.picture(kind)
         stressed = made - 1 if kind in ("join", "update") else None
         nodes = tree.nodes_after(made).tolist() if len(tree.data) <= MOST_SIDEWAYS else []
         newest = [] if stressed is None else [len(tree.data) + stressed]

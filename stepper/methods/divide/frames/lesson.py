@@ -29,7 +29,7 @@ MOST_LINES, MOST_RIVALS, MOST_NOTES, OPTIONS = 12, 100, 12, 6
 
 
 class Dividing(TreeLesson[DivisiveTree]):
-    whole_matrix = WHOLE_MATRIX
+    whole_matrix, more_columns = WHOLE_MATRIX, 3
 
     @cached_property
     def beats(self) -> list[Beat]:
@@ -89,7 +89,7 @@ class Dividing(TreeLesson[DivisiveTree]):
     def scene(self, beat: Beat) -> Scene:
         tree, words, (_, kind, split) = self.trace, self.words, beat
         done, nodes, colours = self._state(beat)
-        dendrogram = self._tree(self.dendrogram, colours, nodes, done, kind)
+        dendrogram = self._tree(self.picture(kind), colours, nodes, done, kind)
         if kind == "end":
             idea, working, question = words("tree.end"), self.say.reading(), None
             table, objects = (
@@ -111,7 +111,7 @@ class Dividing(TreeLesson[DivisiveTree]):
             question,
             on_paper=words("divide.ask.height") if kind == "split" and not question else "",
             footnote=self.map.remark,
-            key=self.key(self._in_play(beat)),
+            key=self.key(self._in_play(beat), self.picture(kind)),
         )
 
     def _split(self, split: int) -> str:
