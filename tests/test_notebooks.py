@@ -103,7 +103,9 @@ def test_each_lesson_on_a_path_comes_after_those_that_it_needs():
     }
     listed = re.findall(r"^\| (\d+) \|.*\| ([\d, –]+) \| \d+ \|$", prose_of(INDEX), re.MULTILINE)
     assert {int(n): [*map(int, re.findall(r"\d+", after))] for n, after in listed} == needs
-    paths = [linked(row.split("|")[2]) for row in prose_of(INDEX).splitlines() if "→" in row]
+    paths = [
+        linked(row.split("This path")[0]) for row in prose_of(INDEX).splitlines() if "→" in row
+    ]
     assert len(paths) == 3
     for lessons in paths:
         assert all(set(needs[n]) <= set(lessons[:at]) for at, n in enumerate(lessons))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape, unescape
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ STYLE = (
 )
 INDEX = "index.html"
 _FORMULA = re.compile(r"<code>.*?</code>|(\$\$?)([^$]+)\1", re.DOTALL)
+_HEADING = re.compile(r"<th>[^<]*")  # a name such as flipper_length_mm may break on a phone
 _FOR_THE_SITE = re.compile(r"<!-- site:\s*(.*?)\s*-->", re.DOTALL)  # Jupyter hides a comment
 _LESSON_LINK = re.compile(r'href="(?:\./)?([^":/#]+)\.ipynb(?=[#"])')
 
@@ -123,7 +125,7 @@ def body_of(notebook: Any, words: Words) -> Body:
         elif cell.cell_type == "code" and cell.source.strip():
             if "output-only" not in tags:
                 code = highlight(cell.source, get_lexer_by_name("python"), HtmlFormatter())
-                body.blocks += [code, *unexplained]
+                body.blocks += [f'<div class="cell">{code}</div>', *unexplained]
                 unexplained = []
             body.blocks += [f'<div class="output">{_output(o, body)}</div>' for o in cell.outputs]
     return body
@@ -137,7 +139,7 @@ def _output(output: Any, body: Body) -> str:
     if note:  # its still would only say to run the cell
         return note
     if "text/html" in data:
-        return str(data["text/html"])
+        return _HEADING.sub(lambda found: found[0].replace("_", "_<wbr>"), data["text/html"])
     if "text/markdown" in data:
         return _prose(data["text/markdown"])
     text = escape(
@@ -155,6 +157,17 @@ def _prose(markdown: str) -> str:
     return _LESSON_LINK.sub(lambda found: f'href="{page_name(found[1])}', html)
 
 
+def _pieces(latex: str, signs: str = r"[=+]|\\approx") -> list[str]:
+    """Cut before each of the signs, unless it is within brackets or an environment."""
+    cuts, depth = [0], 0
+    for found in re.finditer(rf"([{{(\[]|\\begin)|([}})\]]|\\end)|{signs}", latex):
+        depth += bool(found[1]) - bool(found[2])
+        if not (depth or found[1] or found[2]):
+            cuts.append(found.start())
+    pieces = (latex[start:end].removeprefix(r"\qquad") for start, end in pairwise([*cuts, None]))
+    return ["{}" + piece for piece in pieces]  # a sign with nothing before it would lose its space
+
+
 class _Renderer(IPythonRenderer):
     """Jupyter's Markdown, with formulas as MathML, which a browser sets without any script."""
 
@@ -162,7 +175,12 @@ class _Renderer(IPythonRenderer):
         return str(convert(body))
 
     def block_math(self, body: str) -> str:
-        return f'<span class="formula">{convert(body, display="block")}</span>'
+        """A browser never breaks a formula, so it comes in pieces that a phone can wrap."""
+        equations = (
+            "".join(convert(piece, display="block") for piece in _pieces(equation))
+            for equation in _pieces(body, r"\\qquad")
+        )
+        return f'<span class="formula"><span>{"</span><span>".join(equations)}</span></span>'
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")

@@ -25,7 +25,7 @@ from stepper.widgets.fresh import can_vary, task_like
 from stepper.widgets.practice import Practice
 from stepper.widgets.saved import fingerprint
 
-IN_A_LESSON, PRACTICE_RUNS = 4, 3  # fresh tasks behind the "New numbers" of each
+IN_A_LESSON, PRACTICE_RUNS = 4, 2  # fresh tasks behind the "New numbers" of each
 IN_A_POOL, OF_A_KIND = 20, 4  # the fewest for a method, and for each of its variants
 
 

@@ -15,6 +15,7 @@ from stepper import InputError
 from stepper.language.words import words_for
 from stepper.site import build, tasks
 from stepper.site.folder import publish
+from stepper.site.pages import body_of, site_page
 
 
 def test_the_site(browser, tmp_path, monkeypatch):
@@ -62,6 +63,22 @@ def test_the_site(browser, tmp_path, monkeypatch):
         page.get_by_role("link", name="Slides").click()
         page.get_by_text("Four points").click()
         at_frame(page, 0)
+
+
+def test_a_long_formula_and_a_wide_table_fit_a_phone(browser, tmp_path):
+    formula = (
+        r"$$d = \sqrt{(8-6)^2 + (9-2)^2 + (6-3)^2} = \sqrt{4 + 49 + 9} \approx 7.87 \qquad x$$"
+    )
+    table = nbformat.v4.new_output(
+        "display_data", {"text/html": stepper.dataset("swimmers").to_html()}
+    )
+    cells = [new_markdown_cell(formula), new_code_cell("table", outputs=[table])]
+    body = body_of(new_notebook(cells=cells), words_for("en"))
+    (tmp_path / "a.html").write_text(site_page("A", body), "utf-8")
+    with opened(browser, tmp_path / "a.html", **PHONE) as page:
+        assert page.locator("msqrt").count() == 2
+        for part in (".formula", "table"):
+            assert page.locator(part).evaluate("own => own.scrollWidth <= own.clientWidth"), part
 
 
 def test_a_site_replaces_only_its_own_files(tmp_path):
