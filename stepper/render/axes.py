@@ -149,7 +149,7 @@ def _x_marks(ticks: Ticks, axes: Axes, box: Box) -> Iterator[Text]:
             run = text_at(x, top + 0.45 * size + pitch * turn, line, size, colour, bold, 0.5)
             if ticks.upright:
                 left = min(x, box.right - size / 2) + pitch * (turn - (len(lines) - 1) / 2)
-                yield run._replace(x=left + 0.29 * size, y=top + run.width, upright=True)
+                yield run._replace(x=left + 0.29 * size, y=top + run.width, upright=True, align=1)
             else:
                 yield run._replace(x=min(max(run.x, box.x), box.right - run.width))
 

@@ -15,6 +15,7 @@ const KEPT_CHARACTERS = 6e6;
 const BATCH = 4;
 const PAUSE_MS = 1500;
 const MOTION = { duration: 250, easing: "ease-out" };
+const FILL = / fill="([^"]*)"(?=[^<]*>)/;
 const NARROW = matchMedia("(max-width: 640px)");
 const REDUCED_MOTION = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -22,21 +23,32 @@ function element(tag, parent, className = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
 }
 
-// Most shapes outlive a step. Keeping their elements spares the browser laying the text out again.
+// Most shapes outlive a step, if only in another colour. Keeping their elements spares the browser
+// laying the text out again, which is most of its work.
 function redraw(screen, svg) {
-  const parsed = Object.assign(document.createElement("template"), { innerHTML: svg }).content;
-  const [old, fresh] = [screen.firstChild, parsed.firstChild];
-  const single = screen.childNodes.length === 1 && parsed.childNodes.length === 1;
-  if (!single || !old.cloneNode().isEqualNode(fresh.cloneNode())) return screen.replaceChildren(parsed);
-  const known = new Map([...old.children].map((shape) => [shape.outerHTML, shape]));
-  const wanted = new Set();
-  for (const shape of fresh.children) {
-    const same = known.get(shape.outerHTML);
-    wanted.add(same && !wanted.has(same) ? same : shape);
+  const [opening, ...pieces] = svg.replace(/<\/svg>$/, "").split(/(?=<[a-z])/);
+  if (screen.firstChild?.opening !== opening) {
+    screen.innerHTML = opening;
+    screen.firstChild.opening = opening;
   }
-  for (const shape of [...old.children]) if (!wanted.has(shape)) shape.remove();
-  let next = old.firstChild;
-  for (const shape of wanted) shape === next ? (next = next.nextSibling) : old.insertBefore(shape, next);
+  const picture = screen.firstChild;
+  const spare = new Map([...picture.children].map((shape) => [shape.outline, shape]));
+  const wanted = pieces.map((markup) => {
+    const outline = markup.replace(FILL, "");
+    const shape = spare.get(outline);
+    spare.delete(outline);
+    return { markup, outline, shape };
+  });
+  const fresh = picture.cloneNode();
+  fresh.innerHTML = wanted.map(({ markup, shape }) => (shape ? "" : markup)).join("");
+  const kept = new Set(wanted.map(({ shape }) => shape));
+  for (const shape of [...picture.children]) if (!kept.has(shape)) shape.remove();
+  let next = picture.firstChild;
+  for (const { markup, outline, shape = fresh.firstChild } of wanted) {
+    if (shape.markup && shape.markup !== markup) shape.setAttribute("fill", markup.match(FILL)?.[1] ?? "inherit");
+    Object.assign(shape, { markup, outline });
+    shape === next ? (next = next.nextSibling) : picture.insertBefore(shape, next);
+  }
 }
 
 // Notes where things are. The function returned moves them from there, once the screen is redrawn.
@@ -128,7 +140,7 @@ function render({ model, el }) {
     const steps = stride && Number(root.dataset.frame) === index - stride && !REDUCED_MOTION.matches;
     const move = steps && motionFrom(screen);
     screen.classList.toggle("stepper-stacked", narrow);
-    redraw(screen, frame.svg);
+    narrow ? (screen.innerHTML = frame.svg) : redraw(screen, frame.svg);
     animations = move ? move(stride > 0) : [];
     [...listing.children].forEach((line, at) => (line.ariaCurrent = at === frame.lit));
     voice.textContent = frame.text;

@@ -80,8 +80,10 @@ class _Painter:
             shapes += _gliding(_leader(tag), tag.glides)
         if leaders := [tag.placed.leader for tag in tags if tag.placed.leader is not None]:
             lines = np.concatenate([lines, _short_of_the_end(np.array(leaders))])
-        for tag in tags:
-            shapes += _gliding(self._tag(tag, lines), tag.glides)
+        boxes = np.reshape([tag.placed.box for tag in tags], (-1, 4))
+        struck = crossed(boxes[:, :2] + boxes[:, 2:] / 2, boxes[:, 2:] / 2, lines).any(axis=1)
+        for tag, on_a_line in zip(tags, struck.tolist(), strict=True):
+            shapes += _gliding(self._tag(tag, on_a_line), tag.glides)
         for layer in self.points:
             shapes += self._rings(layer)
         return shapes
@@ -208,7 +210,7 @@ class _Painter:
             else:
                 yield marker(places, colour, self.radius * (0.55 if points.kind == "small" else 1))
 
-    def _tag(self, tag: Tag, lines: Floats) -> Iterator[Shape]:
+    def _tag(self, tag: Tag, on_a_line: bool) -> Iterator[Shape]:
         box, setting = tag.placed.box, typeset(tag.label.text, tag.label.strong)
         x, y = box.middle
         if tag.fill is not None:
@@ -217,8 +219,7 @@ class _Painter:
                 yield Path([[(x, y)] * 2], "paper", box.width - 3)
             yield from setting.at(x, y + 0.36 * tag.size, tag.size, tag.label.colour, 0.5)
             return
-        half = box.width / 2, box.height / 2
-        if self.crowded or crossed(np.array([(x, y)]), half, lines).any():  # lines pass behind
+        if self.crowded or on_a_line:  # lines pass behind
             yield Rect(box.padded(1), "paper", 0.85 if self.crowded else 1, radius=3)
         yield from setting.at(x, box.y + setting.above * tag.size, tag.size, tag.label.colour, 0.5)
 

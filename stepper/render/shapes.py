@@ -55,6 +55,7 @@ class Text(NamedTuple):
     italic: bool = False
     upright: bool = False  # turned to read from the bottom up
     glides: str = ""  # as for a Path
+    align: float | None = None  # the point along it that stays put in another font; None for all
 
     @property
     def width(self) -> float:
@@ -110,7 +111,8 @@ def text_at(
 ) -> Text:
     """Text centred on the height `y`; `align` is 0 for left, 0.5 for centre and 1 for right."""
     text = printable(text)
-    return Text(x - align * width_of(text, size, bold), y + 0.35 * size, text, size, colour, bold)
+    left = x - align * width_of(text, size, bold)
+    return Text(left, y + 0.35 * size, text, size, colour, bold, align=align)
 
 
 class Page(NamedTuple):

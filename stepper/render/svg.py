@@ -34,7 +34,8 @@ def opening_tag(box: Box, theme: Theme, style: str = "") -> str:
     view = " ".join(f"{number:.0f}" for number in box)
     tag = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view}" font-family="{FONTS}" '
-        f'fill="{theme("ink")}" stroke-linecap="round" stroke-linejoin="round"'
+        f'fill="{theme("ink")}" stroke-linecap="round" stroke-linejoin="round" '
+        'text-rendering="geometricPrecision"'
     )
     return f'{tag} style="{style}">' if style else f"{tag}>"
 
@@ -70,9 +71,15 @@ def element(shape: Shape, theme: Theme) -> str:
 
 @lru_cache(5_000)  # most of a frame's text was in an earlier one
 def _text(run: Text, colour: str) -> str:
-    x, y = f"{run.x:.1f}", f"{run.y:.1f}"
+    along = (run.align or 0) * run.width
+    across, up = (0, along) if run.upright else (along, 0)
+    x, y = f"{run.x + across:.1f}", f"{run.y - up:.1f}"
     tag = f'<text x="{x}" y="{y}" font-size="{run.size:.3g}"'
-    if len(run.text) > 2:  # this holds the layout where the reader lacks the font that was measured
+    # The reader may lack the font that was measured. A set length keeps the pieces of a formula
+    # together, but is slow to paint, so a run that stands alone is only anchored.
+    if run.align:
+        tag += ' text-anchor="end"' if run.align == 1 else ' text-anchor="middle"'
+    elif run.align is None and len(run.text) > 2:
         tag += f' textLength="{run.width:.1f}"'
     if run.colour != "ink":
         tag += f' fill="{colour}"'

@@ -65,9 +65,10 @@ class Setting(NamedTuple):
     ) -> list[Shape]:
         """The shapes, with the baseline at `y`."""
         x -= align * self.width * size
+        anchor = align if len(self.runs) == 1 and not self.strokes else None
         shapes: list[Shape] = [
-            Text(x + run.x * size, y + run.y * size, run.text, run.size * size, colour, *run[5:])
-            for run in self.runs
+            Text(x + a * size, y + b * size, text, scale * size, colour, bold, italic, align=anchor)
+            for a, b, text, scale, _, bold, italic, *_ in self.runs
         ]
         for line in self.strokes:
             points = tuple((x + a * size, y + b * size) for a, b in line)
