@@ -62,7 +62,7 @@ def laid(panel: Panel, scene: Scene, box: Box) -> Part:
     """A panel in print: a table is no taller than it needs, and arithmetic has no ground."""
     scene = replace(scene, size=SIZE)
     if isinstance(panel, Table):
-        panel = replace(panel, room=(0, 0), follows=False)
+        panel = replace(panel, room=(0, 0), follows=False, grows=False)
         box = box._replace(width=AREA.width)  # in only its own width, it would shorten its heads
     part = part_of(panel, box, scene)
     if isinstance(part.fit, Fitted):

@@ -1,7 +1,7 @@
 """Laying a scene out, once, for every writer."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -79,38 +79,37 @@ def draw(scene: Scene) -> Drawing:
     box = drawing.box.inset(MARGIN, 14, MARGIN, 18)
     steps, at = scene.progress
     if len(steps) > 1:
-        drawing.progress.extend(
-            _progress(steps, at, Box(box.right - PROGRESS, box.y + 10, PROGRESS, 10))
-        )
+        corner = Box(box.right - PROGRESS, box.y + 10, PROGRESS, 10)
+        drawing.progress.extend(_progress(steps, at, corner))
     if scene.context:
         size = max(scene.size, 20)
-        runs = _lines(scene.context, box.inset(right=PROGRESS + 20, top=1), size, smallest(size))
+        runs = heading_lines(scene.context, box.inset(0, 1, PROGRESS + 20), size, smallest(size))
         drawing.heading.extend(run._replace(colour="muted") for run in runs)
         box = box.inset(top=32 + runs[-1].y - runs[0].y)
     if scene.title:
-        runs = _lines(scene.title, box.inset(top=2), 32, 24, bold=True)
+        runs = heading_lines(scene.title, box.inset(top=2), 32, 24, bold=True)
         drawing.heading.extend(runs)
         box = box.inset(top=50 + runs[-1].y - runs[0].y)
-    if scene.shows_listing and (listing := scene.listing) and listing.lit is not None:
-        height = listing_height(listing)
-        drawing.parts[listing.name] = part_of(listing, box.inset(top=box.height - height), scene)
-        box = box.inset(bottom=height + 8)
-        scene = replace(scene, size=min(scene.size, 20))  # smaller type, and not fewer rows
-    if key := scene.shown_key:
-        height = key_height(key, box.width, smallest(scene.size))
-        drawing.parts[key.name] = part_of(key, box.inset(top=box.height - height), scene)
-        box = box.inset(bottom=height + 8)
-    if scene.footnote:
-        note = Key(variables=(("", scene.footnote),), name="footnote")
-        height = key_height(note, box.width, smallest(scene.size))
+    for note, height in reversed(foot_of(scene, box.width)):
         drawing.parts[note.name] = part_of(note, box.inset(top=box.height - height), scene)
-        box = box.inset(bottom=height + 4)
+        box = box.inset(bottom=height + 5)
     for panel, place, size in places(scene, box):
         drawing.parts[panel.name] = part_of(panel, place, scene, size)
     return drawing
 
 
-def _lines(text: str, box: Box, size: float, floor: float, bold: bool = False) -> list[Text]:
+def foot_of(scene: Scene, width: float) -> list[tuple[Key | Pseudocode, float]]:
+    """What stands under the panels, from the top down, each with its height."""
+    size, listing = smallest(scene.size), scene.listing
+    remark = Key(variables=(("", scene.footnote),), name="footnote") if scene.footnote else None
+    foot: list[tuple[Key | Pseudocode, float]]
+    foot = [(key, key_height(key, width, size)) for key in (remark, scene.shown_key) if key]
+    if scene.shows_listing and listing and listing.lit is not None:
+        foot.append((listing, listing_height(listing, width, size)))
+    return foot
+
+
+def heading_lines(text: str, box: Box, size: float, floor: float, bold: bool = False) -> list[Text]:
     """From the top of the box: on one line if type no smaller than `floor` allows it."""
     own = max(fitted(text, size, box.width, bold)[1], min(size, floor))
     return [
@@ -131,7 +130,7 @@ def part_of(panel: Panel, box: Box, scene: Scene, largest: int | None = None) ->
     if isinstance(panel, Key):
         return Part(panel, box, [], draw_key(panel, box, smallest(size)))
     if isinstance(panel, Pseudocode):
-        return Part(panel, box, [], draw_listing(panel, box))
+        return Part(panel, box, [], draw_listing(panel, box, smallest(size)))
     if isinstance(panel, Plot):
         panel = settled(panel, box, size)
     lines, own = caption_lines(panel.caption, box.width, size)
@@ -141,7 +140,6 @@ def part_of(panel: Panel, box: Box, scene: Scene, largest: int | None = None) ->
     ]
     inner = box.inset(top=CAPTION * own * len(lines))
     if isinstance(panel, Table):
-        largest = int(min(scene.largest if panel.grows else largest, panel.largest))
         grid = grid_of(panel, inner, largest, smallest(size))
         return Part(panel, box, caption, draw_table(panel, grid), grid)
     if isinstance(panel, Heat):

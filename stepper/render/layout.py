@@ -1,29 +1,33 @@
 """Sharing a frame's room among its panels.
 
 Parts with the share `FIT` get what their text needs, in the largest type that leaves enough for
-the rest. They are measured in the film's typical frames, so that they keep their places.
+the rest. Text is measured in the film's typical frames and never in the one at hand, so the panels
+keep their places.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from stepper.language.maths import plain
 from stepper.render.shapes import Box
 from stepper.render.tables import Extent
 from stepper.render.type import width_of, wrapped
-from stepper.render.working import groups_height, working_height
+from stepper.render.working import LINE, groups_height, working_height
 from stepper.scene.panels import Groups, Label, Table, Working
 from stepper.scene.plots import Plot, Points
-from stepper.scene.scene import FIT, Layout, Panel, Scene, Split, smallest
+from stepper.scene.scene import FIT, Layout, Panel, Scene, Split, Typical, smallest
 
 GAP_ACROSS, GAP_DOWN = 32, 12
 CAPTION = 1.3  # ems: a line of a caption
 PICTURE_WIDTHS, PICTURE_HEIGHTS = (200, 460), (110, 190)  # the least, and enough
+CHOSEN_HEIGHT = 320  # enough for a picture that was chosen to fill the slide
 BESIDE_NAMES = 250  # enough for a tree on its side
 MOST_NAMES = 30  # on an axis that is given room for them
 MOST_FOR_NUMBERS = 0.72  # of the width: beyond it, the pictures could not be followed
-TABLE_WIDTHS, TABLE_HEIGHT = (9, 16), 7  # ems for a few cells round the one in focus
+TABLE_WIDTH, TABLE_HEIGHT = 16, 7  # ems for a few cells round the one in focus
 WORKING_WIDTHS = 15, 27  # in ems: the least, and enough
+GROWN = 36  # the largest type of a working, and of a table that has lost most of its rows
 
 
 class Place(NamedTuple):
@@ -33,7 +37,16 @@ class Place(NamedTuple):
 
 
 def places(scene: Scene, box: Box) -> Iterator[Place]:
-    return _Ruler(scene).places(scene.layout, box, scene.largest)
+    ruler, layout = _Ruler(scene), scene.layout
+    if scene.enlarged and isinstance(layout, Split):
+        turned = Split(not layout.across, layout.parts)
+        layout = max(layout, turned, key=lambda way: ruler.largest_type(way, box))
+    return ruler.places(layout, box, scene.largest)
+
+
+def height_of(panel: Panel, width: float, scene: Scene) -> float:
+    """What one panel needs in the scene's type, when it has all the width."""
+    return _Ruler(replace(scene, layout=panel, enlarged=False)).need(panel, width, scene.size)
 
 
 def caption_lines(caption: str, width: float, size: int) -> tuple[list[str], int]:
@@ -48,17 +61,19 @@ class _Ruler:
 
     def __init__(self, scene: Scene) -> None:
         self.scene, self.floor = scene, min(scene.size, smallest(scene.size))
-        self.typical = scene.typical if _has_fit(scene.layout) else None
+        self.typical = scene.typical if scene.enlarged or _has_fit(scene.layout) else None
+        self.own = Typical(scene.panels.values)  # for a panel that no typical frame has
         self.extents: dict[int, Extent] = {}  # by the table's identity
 
     def places(self, layout: Layout, box: Box, largest: int) -> Iterator[Place]:
         if not isinstance(layout, Split):
-            yield from [Place(layout, box, largest)] if layout else []
+            yield from [Place(layout, box, self._type_of(layout, largest))] if layout else []
             return
         x, y, width, height = box
         if layout.across:
             lengths, size = self._shared(layout, width, None, largest)
         else:
+            layout = self._thinned(layout, box)
             lengths, size = self._shared(layout, height, width, largest)
         for (part, _), length in zip(layout.parts, lengths, strict=True):
             own = Box(x, y, length, height) if layout.across else Box(x, y, width, length)
@@ -66,6 +81,33 @@ class _Ruler:
             is_column = layout.across and isinstance(part, Split)
             yield from self.places(part, own, largest if is_column else size)
             x, y = (own.right + GAP_ACROSS, y) if layout.across else (x, own.bottom + GAP_DOWN)
+
+    def largest_type(self, layout: Layout, box: Box) -> int:
+        """In which all of it shows; 0 if there is none."""
+        for size in self._sizes(self.scene.largest):
+            wide = self.need(layout, None, size) > box.width
+            if not wide and self.need(layout, box.width, size) <= box.height:
+                return size
+        return 0
+
+    def _sizes(self, largest: int) -> list[int]:
+        return [*range(largest, self.floor, -2), self.floor]
+
+    def _type_of(self, panel: Panel, size: int) -> int:
+        if isinstance(panel, Table):
+            return max(self.scene.largest, GROWN) if panel.grows else size
+        return min(size, GROWN)
+
+    def _thinned(self, column: Split, box: Box) -> Split:
+        """Pseudocode takes its room from a partition or a lesser picture, and not from the type."""
+        parts = [*column.parts]
+        if self.scene.shows_listing and not self.scene.enlarged:
+            if self.need(column, box.width, self.floor) > box.height:
+                parts = [part for part in parts if not isinstance(part[0], Groups)]
+            plots = [part for part in parts if isinstance(part[0], Plot)]
+            if len(plots) > 1 and self._least(column, box.width) > box.height:
+                parts.remove(min(plots, key=lambda part: self._least(part[0], box.width)))
+        return Split(False, tuple(parts))
 
     def _shared(
         self, split: Split, length: float, width: float | None, largest: int
@@ -76,42 +118,32 @@ class _Ruler:
         least = [self._least(part, width) for part in parts]
         needs, size = [0.0] * len(parts), largest
         if FIT in shares:
-            for size in [*range(largest, self.floor, -2), self.floor]:
-                needs = [self._need(part, width, size) for part in parts]
+            for size in self._sizes(largest):
+                needs = [self.need(part, width, size) for part in parts]
                 if sum(needs) <= length:
                     break
             else:
-                needs = self._cut_back(split, needs, least, length)
+                needs = _cut_back(split, needs, least, length)
         spare = length - sum(n for n, share in zip(needs, shares, strict=True) if share == FIT)
         if not any(shares):
-            wanted = [need + max(spare, 0) / len(parts) for need in needs]
+            wanted = [need * max(length / (sum(needs) or 1), 1) for need in needs]
         else:
             unit = max(spare, 0) / sum(shares)
             wanted = [need if s == FIT else s * unit for need, s in zip(needs, shares, strict=True)]
         return _at_least(wanted, least, length), size
 
-    def _cut_back(
-        self, split: Split, needs: list[float], least: list[float], length: float
-    ) -> list[float]:
-        """What the measured parts get, when even the smallest type does not fit."""
-        cut = []
-        for (part, share), need, low in zip(split.parts, needs, least, strict=True):
-            if split.across and share == FIT and any(share for _, share in split.parts):
-                need = min(need, MOST_FOR_NUMBERS * length)
-            elif not split.across and isinstance(part, Working):
-                # Room that only a longer working would use goes to the rows of a table.
-                need = max(low, need - (sum(needs) - length))
-            cut.append(need)
-        return cut
-
-    def _need(self, layout: Layout, width: float | None, size: int) -> float:
+    def need(self, layout: Layout, width: float | None, size: int) -> float:
         """The room in which all of it shows."""
         if isinstance(layout, Split):
             parts = self._parts(layout, width, size)
-            return _together(layout, width, [self._need(p, own, size) for p, own in parts])
+            return _together(layout, width, [self.need(p, own, size) for p, own in parts])
+        if isinstance(layout, Working | Groups) and width is None:
+            return WORKING_WIDTHS[1] * min(size, 25)
         if isinstance(layout, Table | Working | Groups):
             return self._typical_need(layout, width, size)
         enough: float = (PICTURE_WIDTHS if width is None else PICTURE_HEIGHTS)[1]
+        if self.scene.enlarged and width is not None:
+            enough = CHOSEN_HEIGHT
         if isinstance(layout, Plot) and width is None and 0 < len(layout.y.names) <= MOST_NAMES:
             enough = max(enough, _widest(layout.y.names) * self.floor + BESIDE_NAMES)
         return max(enough, self._least(layout, width)) if layout else 0
@@ -119,28 +151,24 @@ class _Ruler:
     def _least(self, layout: Layout, width: float | None) -> float:
         """The room without which its type would be too small."""
         floor = self.floor
-        if isinstance(layout, Split):
-            parts = self._parts(layout, width, floor)
-            return _together(layout, width, [self._least(p, own) for p, own in parts])
-        if isinstance(layout, Working):
-            if width is None:
+        match layout:
+            case Split():
+                parts = self._parts(layout, width, floor)
+                return _together(layout, width, [self._least(p, own) for p, own in parts])
+            case Working() | Groups() if width is None:
                 return WORKING_WIDTHS[0] * floor
-            return working_height(layout, width, floor)
-        if isinstance(layout, Groups):
-            return 0 if width is None else groups_height(Groups("", ()), width, floor)
-        if isinstance(layout, Table):
-            return self._least_width(layout) if width is None else TABLE_HEIGHT * floor
+            case Working():
+                return self._typical_need(layout, width, floor)
+            case Groups():
+                return LINE * floor + 1
+            case Table() if width is None:  # all of a narrow one, and a few cells of a wide one
+                return min(self._typical_need(layout, None, floor), TABLE_WIDTH * floor)
+            case Table():
+                return TABLE_HEIGHT * floor
         least = (PICTURE_WIDTHS if width is None else PICTURE_HEIGHTS)[0] if layout else 0
         if isinstance(layout, Plot):
             return max(least, floor * _plot_ems(layout)[width is not None])
         return least
-
-    def _least_width(self, table: Table) -> float:
-        """All of a narrow table, and a few cells of a wide one."""
-        floor, (least, most) = self.floor, TABLE_WIDTHS
-        own = self._text_need(table, None, floor) if len(table.columns) <= 3 else least * floor
-        usual = self._typical_need(table, None, floor) if self.typical else 0
-        return min(max(own, usual), most * floor)
 
     def _parts(
         self, split: Split, width: float | None, size: int
@@ -152,27 +180,23 @@ class _Ruler:
             yield part, widths[at] if widths else width
 
     def _typical_need(self, panel: Panel, width: float | None, size: int) -> float:
-        typical = self.typical
-        if not typical or not (alike := typical.like(panel)):
-            return self._text_need(panel, width, size)
-        key = type(panel).__name__, panel.name, width, size
+        typical = self.typical if self.typical and self.typical.like(panel) else self.own
+        key = type(panel), panel.name, width, size
         if key not in typical.measured:
-            needs = sorted(self._text_need(other, width, size) for other in alike)
+            needs = sorted(self._text_need(other, width, size) for other in typical.like(panel))
             if isinstance(panel, Working) and len(needs) > 3 and size > self.scene.size:
                 # One long working may be set smaller, rather than make every frame so.
                 needs[-1] = self._typical_need(panel, width, self.scene.size)
             typical.measured[key] = max(needs)
-        return float(typical.measured[key])
+        return typical.measured[key]
 
     def _text_need(self, panel: Panel, width: float | None, size: int) -> float:
         if isinstance(panel, Working):
-            if width is None:
-                return WORKING_WIDTHS[1] * min(size, 25)
-            return working_height(panel, width, size)
+            return working_height(panel, width or 0, min(size, GROWN))
         if isinstance(panel, Groups):
-            return 0 if width is None else groups_height(panel, width, min(size, self.scene.size))
+            return groups_height(panel, width or 0, min(size, self.scene.size))
         assert isinstance(panel, Table)
-        extent, size = self._extent(panel), int(min(size, panel.largest))
+        extent = self._extent(panel)
         if width is None:
             return extent.width(size, size <= self.floor)
         lines, own = caption_lines(panel.caption, width, self.scene.size)
@@ -182,6 +206,18 @@ class _Ruler:
         if id(table) not in self.extents:
             self.extents[id(table)] = Extent.of(table)
         return self.extents[id(table)]
+
+
+def _cut_back(split: Split, needs: list[float], least: list[float], length: float) -> list[float]:
+    """What the measured parts get, when even the smallest type does not fit."""
+    cut = []
+    for (part, share), need, low in zip(split.parts, needs, least, strict=True):
+        if split.across and share == FIT and any(share for _, share in split.parts):
+            need = min(need, MOST_FOR_NUMBERS * length)
+        elif isinstance(part, Groups):  # its further lines matter less than the rows of a table
+            need = max(low, need - (sum(needs) - length))
+        cut.append(need)
+    return cut
 
 
 def _has_fit(layout: Layout) -> bool:

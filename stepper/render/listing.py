@@ -4,23 +4,23 @@ from stepper.render.shapes import Box, Path, Rect, Shape, text_at
 from stepper.render.type import width_of
 from stepper.scene.listing import Pseudocode
 
-SIZE = 20
+TWO_COLUMNS = 800  # the least width for them
 LINE, INDENT, ABOVE = 1.3, 1.2, 0.3  # ems: a line; a number or a level; below the rule
 
 
-def _rows(listing: Pseudocode) -> int:
-    return (len(listing.lines) + 1) // 2
+def _rows(listing: Pseudocode, width: float) -> int:
+    return len(listing.lines) if width < TWO_COLUMNS else (len(listing.lines) + 1) // 2
 
 
-def listing_height(listing: Pseudocode) -> float:
-    return (ABOVE + LINE * _rows(listing)) * SIZE
+def listing_height(listing: Pseudocode, width: float, size: float) -> float:
+    return (ABOVE + LINE * _rows(listing, width)) * size
 
 
-def draw_listing(listing: Pseudocode, box: Box) -> list[Shape]:
-    rows = _rows(listing)
+def draw_listing(listing: Pseudocode, box: Box, size: float) -> list[Shape]:
+    rows = _rows(listing, box.width)
     ems = [(1.8 + depth) * INDENT + width_of(text, 1) for depth, text in listing.lines]
     left, right = max(ems[:rows]), max(ems[rows:], default=0)
-    size = min(SIZE, box.width // (left + right))
+    size = min(size, box.width // (left + right))
     spare = box.width - (left + right) * size
     first = min(max(box.width / 2, left * size), left * size + spare)
     shapes: list[Shape] = [Path([[(box.x, box.y), (box.right, box.y)]], "faint", 1.5)]

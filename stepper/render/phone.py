@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from stepper.render.drawing import Drawing, Part, part_of
+from stepper.render.drawing import Drawing, Part, foot_of, heading_lines, part_of
+from stepper.render.layout import height_of
 from stepper.render.markup import math_html, working_html
-from stepper.render.shapes import Box, Text
+from stepper.render.shapes import Box, Shape, Text
 from stepper.render.svg import element, opening_tag, pick_spots
 from stepper.render.tables import Grid
 from stepper.render.themes import ADAPTIVE
@@ -16,6 +17,7 @@ from stepper.scene.scene import Scene
 
 SCREEN, READABLE = 340, 12  # the browser's pixels: across a phone's page, and of the least type
 WIDTH, HEIGHT, SIZE = 440, 340, 18  # of a plot that is laid out again
+EDGE = 8  # round the parts of an image
 MOST_ACROSS = 8  # names; more of them run down the side
 
 
@@ -49,10 +51,33 @@ def narrowed(part: Part, scene: Scene) -> Part:
     plot = part.panel
     if not isinstance(plot, Plot) or _least_width(part, part.box) <= SCREEN:
         return part
+    return _plot(plot, 0, 0, replace(scene, size=SIZE))
+
+
+def _plot(plot: Plot, x: float, y: float, scene: Scene) -> Part:
     if len(plot.x.names) > MOST_ACROSS:
         plot = plot.sideways()
     height = max(HEIGHT, 1.2 * SIZE * (len(plot.y.names) + 5))
-    return part_of(plot, Box(0, 0, WIDTH, height), replace(scene, size=SIZE))
+    return part_of(plot, Box(x, y, WIDTH, height), scene)
+
+
+def stacked_drawing(scene: Scene) -> Drawing:
+    """For an image, in which nothing can scroll: a wide table shows the columns in focus."""
+    scene, heading, parts = replace(scene, size=SIZE), list[Shape](), dict[str, Part]()
+    box = Box(EDGE, EDGE, WIDTH, 0)
+    for text, size, bold in [(scene.context, 16, False), (scene.title, 22, True)]:
+        for run in heading_lines(text, box, size, size, bold):
+            heading.append(run if bold else run._replace(colour="muted"))
+            box = box._replace(y=run.box.bottom + EDGE)
+    panels = sorted(scene.panels.values(), key=lambda panel: not isinstance(panel, Working))
+    heights = [(panel, height_of(panel, WIDTH, scene)) for panel in panels]
+    for panel, height in [*heights, *foot_of(scene, WIDTH)]:
+        if isinstance(panel, Plot):
+            part = _plot(panel, box.x, box.y, scene)
+        else:
+            part = part_of(panel, box._replace(height=height), scene, SIZE)
+        parts[panel.name], box = part, box._replace(y=part.box.bottom + EDGE)
+    return Drawing(scene, Box(0, 0, WIDTH + 2 * EDGE, round(box.y)), heading, parts=parts)
 
 
 def _least_width(part: Part, box: Box) -> float:

@@ -3,7 +3,8 @@
 import base64
 from html import escape
 
-from stepper.render.drawing import draw
+from stepper.render.drawing import Drawing, draw
+from stepper.render.phone import stacked_drawing
 from stepper.render.svg import svg
 from stepper.render.text import narration
 from stepper.render.themes import ADAPTIVE, THEMES
@@ -18,6 +19,16 @@ COLOURS = (
 
 def picture(scene: Scene) -> str:
     """An <img>, since an untrusted notebook turns inline SVG to junk."""
-    data = base64.b64encode(svg(draw(scene), ADAPTIVE, COLOURS).encode()).decode()
-    source, alt = f"data:image/svg+xml;base64,{data}", escape(narration(scene))
+    source, alt = _address(draw(scene)), escape(narration(scene))
     return f'<img class="stepper-still" alt="{alt}" width="960" src="{source}">'
+
+
+def responsive_picture(scene: Scene) -> str:
+    """With the panels one above another on a narrow screen."""
+    narrow = f'<source media="(max-width: 640px)" srcset="{_address(stacked_drawing(scene))}">'
+    return f'<picture class="stepper-still">{narrow}{picture(scene)}</picture>'
+
+
+def _address(drawing: Drawing) -> str:
+    data = base64.b64encode(svg(drawing, ADAPTIVE, COLOURS).encode()).decode()
+    return f"data:image/svg+xml;base64,{data}"

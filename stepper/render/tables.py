@@ -15,6 +15,7 @@ from stepper.scene.panels import Cell, Colour, Label, Table, window
 
 NARROW, PAD, WIDE = 0.45, 0.7, 1.8  # ems between columns: the least, the usual and the most
 TIGHTEST, TIGHT, AIRY = 1.24, 1.42, 2.0  # likewise for the height of a row
+SPREAD = 1.45  # times the most, in a table that grows
 MOST_ROWS, MOST_COLUMNS = 27, 16
 
 Places = Sequence[int | None]  # positions in a table; None is a gap
@@ -104,6 +105,7 @@ def grid_of(table: Table, box: Box, largest: int, floor: int) -> Grid:
     # A table that has gaps in any case should not be in the smallest type as well.
     long = floor * (_top(1) + TIGHTEST * len(table.rows)) > box.height + 3 * floor
     largest = min(largest, floor + 2) if long else largest
+    wide = WIDE * SPREAD if table.grows else WIDE
     ways = [
         *((size, count, not long) for size in range(largest, floor, -1)),
         *((floor, fewer, False) for fewer in range(count, min(count, 2) - 1, -1)),
@@ -117,7 +119,8 @@ def grid_of(table: Table, box: Box, largest: int, floor: int) -> Grid:
             if all_rows and fit < max(len(table.rows), min(table.room[0], MOST_ROWS)):
                 break
             rows = tuple(window(len(table.rows), table.focus_rows, fit))
-            if widths := _widths(extent(rows, columns), box.width / size, lines, size > floor):
+            widths = _widths(extent(rows, columns), box.width / size, lines, size > floor, wide)
+            if widths:
                 return _grid(table, box, size, rows, columns, widths, lines)
     raise ValueError(f"No table fits in {box}.")
 
@@ -135,7 +138,9 @@ def _folded(text: Math) -> float:
     return folded_width(text) if isinstance(text, str) else typeset(text, True).width
 
 
-def _widths(extent: Extent, room: float, lines: int, for_all_frames: bool) -> list[float] | None:
+def _widths(
+    extent: Extent, room: float, lines: int, for_all_frames: bool, wide: float
+) -> list[float] | None:
     """In ems, the row heads first; None if they do not fit."""
     columns = extent.level if lines == 1 else extent.folded
     kept = extent.folded + extent.absent if for_all_frames else columns
@@ -143,7 +148,7 @@ def _widths(extent: Extent, room: float, lines: int, for_all_frames: bool) -> li
         return None
     everything = columns + extent.absent
     pad = (room - extent.ems(everything, 0)) / max(len(everything), 1)
-    return [extent.first, *(width + min(max(pad, NARROW), WIDE) for width in columns)]
+    return [extent.first, *(width + min(max(pad, NARROW), wide) for width in columns)]
 
 
 def _grid(
@@ -151,7 +156,7 @@ def _grid(
 ) -> Grid:
     top, widths = size * _top(lines), [size * width for width in ems]
     shared = (box.height - top) / max(len(rows), table.room[0], 1)
-    height = min(max(shared, TIGHTEST * size), AIRY * size)
+    height = min(max(shared, TIGHTEST * size), AIRY * size * (SPREAD if table.grows else 1))
     return Grid(
         Box(box.x, box.y, sum(widths), top + height * len(rows)),
         size,

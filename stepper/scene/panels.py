@@ -82,8 +82,7 @@ class Table:
     corner: Math = ""
     widest: Math = ""  # as wide as any cell in any frame, to keep the columns in place
     follows: bool = False  # an arrow leads here from the panel on the left
-    grows: bool = False  # its type may outgrow its neighbours', as it loses rows
-    largest: float = 99  # a type size that suits every frame, where the heads keep changing
+    grows: bool = False  # it fills its place, if need be in larger type than its neighbours
     fills_up: bool = False  # its spent cells are filled one by one, so a worksheet has it once
 
 

@@ -68,11 +68,14 @@ class Typical:
         self.measured: dict[Hashable, float] = {}  # for whoever lays them out
 
     @cached_property
-    def _panels(self) -> list[Panel]:
-        return list(self._build())
+    def _panels(self) -> dict[tuple[type, str], list[Panel]]:
+        found: dict[tuple[type, str], list[Panel]] = {}
+        for panel in self._build():
+            found.setdefault((type(panel), panel.name), []).append(panel)
+        return found
 
     def like(self, panel: Panel) -> list[Panel]:
-        return [p for p in self._panels if p.name == panel.name and type(p) is type(panel)]
+        return self._panels.get((type(panel), panel.name), [])
 
 
 @dataclass(frozen=True, repr=False)
@@ -143,11 +146,20 @@ class Scene(Shown):
 
         def walk(layout: Layout) -> Layout:
             if not isinstance(layout, Split):
-                return layout if layout and layout.name in names else None
-            parts = tuple((kept, share) for p, share in layout.parts if (kept := walk(p)))
-            return Split(layout.across, parts) if parts else None
+                chosen = layout if layout and layout.name in names else None
+                return replace(chosen, grows=True) if isinstance(chosen, Table) else chosen
+            kept = [*filter(None, (walk(part) for part, _ in layout.parts))]
+            if len(kept) < 2:
+                return kept[0] if kept else None
+            return Split(layout.across, tuple((part, share(part)) for part in kept))
 
-        return replace(self, layout=walk(self.layout), enlarged=not self.panels.keys() <= {*names})
+        def share(part: Layout) -> float:
+            """Text gets what it needs, and the pictures divide the rest."""
+            return sum(isinstance(panel, Plot | Heat) for panel in panels_of(part)) or FIT
+
+        if self.panels.keys() <= {*names}:
+            return self
+        return replace(self, layout=walk(self.layout), enlarged=True)
 
     def explained(self, name: str, row: int, column: int) -> "Scene | None":
         """With one cell picked, and its origin in place of the step's arithmetic."""
