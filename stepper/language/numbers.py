@@ -64,7 +64,8 @@ class Numbers:
         decimals = 3 if magnitude == -1 else max(3 - magnitude, 0)  # the 0 of 0.385 counts
         if self.words.decimals is not None or decimals >= self.decimals > 0:
             return self
-        return replace(self, decimals=min(decimals, self.decimals), finest=3)
+        exact = self.exact and decimals > 0  # 296.5 is plainer than 593/2
+        return replace(self, decimals=min(decimals, self.decimals), finest=3, exact=exact)
 
     def telling_apart(self, chosen: float, others: Any) -> "Numbers":
         """Those of `others` that only look like `chosen` get, with it, the decimals that differ."""
@@ -87,7 +88,9 @@ class Numbers:
     def _decimals_of(self, value: float) -> int:
         decimals = self.decimals
         if self.finest > decimals and value:
-            decimals = max(decimals, min(2 + self.power - _magnitude(value), self.finest))
+            size = abs(value) / 10.0**self.power
+            digits = 4 if abs(size % 1 - 0.5) < TIED else 3  # a half is not rounded away
+            decimals = max(decimals, min(digits - 1 - _magnitude(size), self.finest))
         if self.close_call and replace(self, close_call=None).rounded(value) == self.close_call[0]:
             return max(decimals, self.close_call[1])
         return decimals
@@ -120,7 +123,7 @@ class Numbers:
             shown = np.array([*map(finer.rounded, terms.tolist())])
             result = (shown * weights).sum()
             # The mean of two cells of a table may end in a half, which fits either way.
-            slack = CLOSE * abs(result) if finer == self else 0
+            slack = TIED * abs(result) if finer == self else 0
             if total in (self.rounded(result), self.rounded(result - slack)):
                 return replace(self.among(terms), decimals=decimals)
         return self

@@ -59,7 +59,9 @@ class Cutting:
         dendrogram = self.dendrogram.plot(clusters, made, ~made, behind=band, in_front=[knife])
         hulls = self.map.hulls(clusters) if k <= MOST_HULLS else ()
         key = "whole" if k == 1 else "range" if real else "no-height"
-        lower, upper = map(self.numbers.text, tree.cut_range(k))
+        heights = tree.cut_range(k)
+        numbers = self.numbers.telling_apart(min(heights, key=abs), heights)
+        lower, upper = map(numbers.text, heights)
         sentence = words(f"cut.{key}", low=lower, high=upper)
         layout = self._arranged(
             replace(dendrogram, caption=""),
@@ -68,7 +70,7 @@ class Cutting:
             Working(sentence),
         )
         title, size = words("cut.title", count=k), self.lesson.size
-        remark, known = self.map.remark, self.lesson.key()
+        remark, known = self.map.remark, self.lesson.key_beside(self.dendrogram)
         return Scene(words, self.context, title, layout, "", size, footnote=remark, key=known)
 
     def _arranged(self, tree: Plot, objects: Plot, members: Groups, working: Working) -> Layout:

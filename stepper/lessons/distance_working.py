@@ -18,6 +18,7 @@ from stepper.scene.panels import Formula, Working
 
 Derivation = tuple[list[Formula], Math]  # the lines that lead up to the distance, and its working
 MOST_TERMS, MOST_VALUES = 4, 8
+LENGTHS = ("euclidean", "rms", "cityblock", "chebyshev", "minkowski")  # in the data's own unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,6 +175,7 @@ DERIVATIONS: dict[str | None, Callable[[Pair], Derivation]] = {
     "seuclidean": _pearson,
     "mahalanobis": _mahalanobis,
     "cityblock": _cityblock,
+    "one-variable": _cityblock,
     "chebyshev": _chebyshev,
     "minkowski": _minkowski,
     **dict.fromkeys(ANGULAR, _angular),
@@ -192,8 +194,9 @@ def distance_working(
     if source.source == "data":
         unit = 10.0**words.unit.of_values
         pair = Pair(source, unitless, values[i] / unit, values[j] / unit, unit)
-        lines, working = DERIVATIONS[source.metric](pair)
-        sentence = words(f"distances.rule.{source.metric}")
+        rule = "one-variable" if len(pair.x) == 1 and source.metric in LENGTHS else source.metric
+        lines, working = DERIVATIONS[rule](pair)
+        sentence = words(f"distances.rule.{rule}")
     elif source.source == "correlations":
         working = _from_similarity(source, _fine(numbers), values[i, j])
         sentence = words(f"distances.given.{source.metric}")

@@ -1,5 +1,6 @@
 """What the lessons share whose methods start from a matrix of distances."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -7,15 +8,14 @@ from stepper.core.data import Floats
 from stepper.core.trace import Trace
 from stepper.language.numbers import Numbers, is_whole
 from stepper.language.units import Unit
-from stepper.lessons.distance_working import distance_working
+from stepper.lessons.distance_working import LENGTHS, distance_working
 from stepper.lessons.lesson import Lesson, spread
 from stepper.lessons.objects import ObjectMap
 from stepper.measures.dissimilarity import Dissimilarity
-from stepper.scene.panels import Working
+from stepper.scene.panels import Key, Working
 
 T = TypeVar("T", bound=Trace[Any])
 SAMPLE, ROOMY = 30, 5  # objects whose distances stand for all; whose matrix has room to spare
-LENGTHS = ("euclidean", "rms", "cityblock", "chebyshev", "minkowski")  # in the data's own unit
 
 
 class DistanceLesson(Lesson[T]):
@@ -60,6 +60,11 @@ class DistanceLesson(Lesson[T]):
     @cached_property
     def map(self) -> ObjectMap:
         return ObjectMap.of_source(self.source, self.words)
+
+    def key(self, in_play: Iterable[int] = (), unless: str = "") -> Key:
+        """No variable is named, except on the axes of the map."""
+        symbols = bool({*self.names.variables[:2]} & {*(self.map.titles or ())})
+        return Key.of(self.names, in_play, variables=symbols, unless=unless)
 
     def distance(self, a: int, b: int) -> Working:
         """Where the distance between two objects comes from."""

@@ -22,6 +22,7 @@ from stepper.scene.plots import Area, Axis, Hull, Layer, Plot, Points
 
 ALL_NAMED, MOST_IN_PLAY = 26, 6  # with more objects, only those in play are named
 LONGEST_TITLE = 24  # characters of an axis; the key spells a longer one out
+SWAMPED = 0.3  # of the wider variable's range
 SAMPLE, LANDMARKS = 5_000, 100
 
 
@@ -95,10 +96,15 @@ class ObjectMap:
         return [] if outline is None else [Area(self.xy[row] + outline, colour, 0.12, True)]
 
     def reach_of_balls(self, radius: float) -> Floats | None:
-        """The `reach` that holds the ball of every object."""
+        """The `reach` that holds the ball of every object.
+
+        A variable that the other swamps keeps its own range, and a ball crosses it as a band.
+        """
         if (outline := self._outline(radius)) is None:
             return None
-        return np.array([f(self.xy, axis=0) + f(outline, axis=0) for f in (np.min, np.max)])
+        spans, margins = np.ptp(self._corners, axis=0), outline.max(axis=0)
+        is_swamped = (spans > 0) & (spans < SWAMPED * spans.max()) & (spans < margins)
+        return self._corners + np.outer([-1, 1], np.where(is_swamped, 0, margins))
 
     def _outline(self, radius: float) -> Floats | None:
         count = len(self.data.columns)

@@ -21,7 +21,9 @@ class SeriesView:
 
     def __init__(self, data: Data, words: Words) -> None:
         self.data, self.words = data, words
-        self.n, self.values = len(data), data.values[:, :MOST_VARIABLES]
+        # The variables that vary most decide the cuts.
+        self.columns = np.sort(np.argsort(-data.values.var(axis=0), kind="stable")[:MOST_VARIABLES])
+        self.n, self.values = len(data), data.values[:, self.columns]
         self.y = Axis.around(self.values, pad=0.12, power=words.unit.power)
         names = data.names
         # Years get round ticks.
@@ -74,12 +76,12 @@ class SeriesView:
         count, shown = len(self.data.columns), self.values.shape[1]
         caption = ""
         if count > shown:
-            caption = self.words("split.some-variables", shown=shown, count=count)
+            caption = self.words("split.widest-variables", shown=shown, count=count)
         return Plot("series", caption, self.x, self.y, layers, legend=legend)
 
     def _legend(self) -> list[Label]:
-        names = zip(self.data.variables, VARIABLES, strict=False)
-        legend = [Label(name, colour) for name, colour in names]
+        shown = zip(self.columns, VARIABLES, strict=False)
+        legend = [Label(self.data.variables[column], colour) for column, colour in shown]
         return legend if len(legend) > 1 else []
 
     def _marks(self, clusters: Ints) -> list[Layer]:

@@ -149,11 +149,8 @@ class TreeLesson(DistanceLesson[T]):
         places = {*range(min(last, 5)), *range(last // 2 - 1, min(last // 2 + 2, last)), last - 1}
         return [self.beats[at] for at in sorted(places)]
 
-    def key(self, in_play: Iterable[int] = (), shown: Dendrogram | None = None) -> Key:
-        """No variable is named, except on the axes of the map."""
-        symbols = bool({*self.names.variables[:2]} & {*(self.map.titles or ())})
-        unless = "tree" if (shown or self.dendrogram).is_key else ""
-        return Key.of(self.names, in_play, variables=symbols, unless=unless)
+    def key_beside(self, shown: Dendrogram, in_play: Iterable[int] = ()) -> Key:
+        return self.key(in_play, "tree" if shown.is_key else "")
 
     def partition(self, name: NodeNames, clusters: Iterable[tuple[int, Colour, bool]]) -> Groups:
         """`clusters` holds each node with its colour, and whether it is new."""

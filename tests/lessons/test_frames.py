@@ -183,3 +183,16 @@ def test_the_rows_in_play_keep_their_type_size():
 def test_no_two_clusters_look_alike(theme):
     colours = np.array([ImageColor.getrgb(colour) for colour in THEMES[theme].clusters])
     assert min(np.linalg.norm(a - b) for a, b in combinations(colours, 2)) > 55
+
+
+def test_a_swamped_variable_keeps_its_range_among_the_balls_of_dbscan():
+    regions = [(1384732, 2.8), (1455940, 3.2), (654505, 3.3), (295077, 4.4), (811169, 5.7)]
+    plot = stepper.film(stepper.dbscan(regions, eps=2e5, min_points=2))[1].panels["objects"]
+    assert 2.5 < plot.y.low < plot.y.high < 6
+    assert plot.x.high > 1455940 + 2e5
+
+
+def test_a_series_shows_the_variables_that_decide_its_cuts():
+    table = {"a": [1, 2, 1, 2], "b": [0, 0, 90, 90], "c": [5, 5, 5, 6], "d": [0, 0, 0, 50]}
+    plot = stepper.film(stepper.optimal_split(pd.DataFrame(table), 2))[0].panels["series"]
+    assert [label.text for label in plot.legend] == ["a", "b", "d"]

@@ -143,3 +143,8 @@ def test_the_cophenetic_frames_of_similarities_say_that_they_show_distances():
     similarities = [[1, 0.9, 0.2], [0.9, 1, 0.4], [0.2, 0.4, 1]]
     film = stepper.film(stepper.cophenetic(stepper.agglomerate(similarities=similarities)))
     assert all("d = 1 − s" in scene.footnote for scene in film)
+
+
+def test_a_half_is_not_rounded_away():
+    numbers = Numbers(Words("en"), exact=True).to_four_digits(1511)
+    assert numbers.say(296.5) == "296.5"

@@ -51,10 +51,14 @@ class GaussianArithmetic:
         return Names(self.sample.data)
 
     def figure(self, value: float) -> str:
-        """Three digits of a number of any size."""
+        """Three or four digits of a number of any size."""
         if is_extreme(value):
             return self.logs.scientific(value)
-        return Numbers.for_one(self.words, value).text(value)
+        return self._for(value).text(value)
+
+    def _for(self, value: float) -> Numbers:
+        numbers = Numbers.for_one(self.words, value)
+        return numbers.to_four_digits(abs(value)) if abs(value) >= 100 else numbers
 
     def power(self, log: float) -> str:
         """The number with this logarithm, even where a float cannot hold it."""
@@ -73,10 +77,10 @@ class GaussianArithmetic:
                     return numbers.text(pair[0]), numbers.text(pair[1])
         return self.power(above), self.power(below)
 
-    def equals(self, value: float) -> Math:
+    def equals(self, value: float) -> tuple[Math, ...]:
         if is_extreme(value):
             return " ≈ ", self.figure(value)
-        return Numbers.for_one(self.words, value).equals(value)
+        return self._for(value).equals(value)
 
     def math(self, template: str, /, **values: Any) -> Math:
         return self.logs.math(template, **values)
@@ -239,16 +243,18 @@ class GaussianArithmetic:
 
         parts = range(len(gaussians)) if sample.model.pooled else [j]
         sums = {part: float(shares[part] @ products(part)) for part in parts}
-        texts = [bracketed(self.figure(each)) for each in sums.values()]
-        above = self.logs.series(len(texts), texts.__getitem__)
         sizes = shares.sum(axis=1)
         size, lost = (sizes.sum(), len(sizes) * ddof) if sample.model.pooled else (sizes[j], ddof)
         below = "({size} − {lost})" if ddof else "{size}"
+        value = sum(sums.values()) / (size - lost) / (sample.d if round_ else 1)
+        # A result that is written in full needs its sum in full.
+        in_full = abs(value) >= 1 and not is_extreme(value)
+        ends = {at: (self._for(s) if in_full else self).equals(s) for at, s in sums.items()}
+        texts = [bracketed(end[-1]) for end in ends.values()]
+        above = self.logs.series(len(texts), texts.__getitem__)
         template = "({above})" if len(texts) > 1 else "{above}"
         template += f"/({{d}}·{below})" if round_ else f"/{below}"
         values = {"above": above, "size": self.figure(size), "lost": lost, "d": sample.d}
-        value = sums[j] if not sample.model.pooled else sum(sums.values())
-        value /= (size - lost) * (sample.d if round_ else 1)
         kind = "round" if round_ else "variance" if a == b else "covariance"
         sentences = [f"model.estimate.{kind}"]
         if sample.model.pooled:
@@ -257,7 +263,7 @@ class GaussianArithmetic:
         return Working(
             self.sentences(sentences),
             [
-                Formula(own, self.total(shares[j], term), self.equals(sums[j])),
+                Formula(own, self.total(shares[j], term), ends[j]),
                 Formula(
                     self.symbol(quantity, j), self.math(template, **values), self.equals(value)
                 ),

@@ -15,7 +15,7 @@ from stepper.lessons.distances import DistanceLesson
 from stepper.lessons.lesson import Beat, of_each_kind
 from stepper.lessons.measurements import TO_COME, as_typed, labels_of, steps_shown
 from stepper.methods.cophenetic.trace import Cophenetic
-from stepper.scene.panels import Cell, Formula, Key, Role, Table, Working
+from stepper.scene.panels import MOST_KEYED, Cell, Formula, Key, Role, Table, Working
 from stepper.scene.plots import Axis, Layer, Lines, Plot, Points
 from stepper.scene.questions import AskNumber
 from stepper.scene.scene import FIT, Layout, Scene, beside, stacked, type_size
@@ -118,9 +118,9 @@ class Correlating(DistanceLesson[Cophenetic]):
     def _layout(self, matrix: Table, tree: Plot, pairs: Plot, working: Working) -> Layout:
         """A wide matrix leaves room for the two pictures only one above the other."""
         n = len(self.trace.data)
-        if MOST_NARROW < n <= MOST_WHOLE:
+        if MOST_NARROW < n <= MOST_KEYED:
             text, pictures = stacked((matrix, FIT), (working, FIT)), stacked((tree, 1), (pairs, 1))
-            return beside((text, FIT), (pictures, 1))
+            return beside((text, FIT if n <= MOST_WHOLE else 0.8), (pictures, 1))
         shares = (max(0.9 * n, 5), 4, 3.3) if n <= MOST_NARROW else (4, 5.5, 3)
         return stacked(
             (beside(*zip((matrix, tree, pairs), shares, strict=True)), 1), (working, FIT)

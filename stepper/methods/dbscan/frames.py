@@ -13,7 +13,7 @@ from stepper.lessons.distances import DistanceLesson
 from stepper.lessons.lesson import Beat, spread
 from stepper.lessons.measurements import TO_COME, as_typed, labels_of
 from stepper.methods.dbscan.trace import DensityClusters
-from stepper.scene.panels import Cell, Formula, Key, Label, Role, Table, Working
+from stepper.scene.panels import Cell, Formula, Label, Role, Table, Working
 from stepper.scene.plots import Axis, Callout, Layer, Lines, Plot, Points
 from stepper.scene.questions import AskNumber, AskObjects, ChoiceHint, Question
 from stepper.scene.scene import Layout, Scene, beside, stacked, type_size
@@ -78,7 +78,7 @@ class Growing(DistanceLesson[DensityClusters]):
     def _scene(
         self, idea: str, layout: Layout, stage: str, question: Question | None, row: int = 0
     ) -> Scene:
-        size, key = type_size(*self.trace.data.values.shape), Key.of(self.names, [row])
+        size, key = type_size(*self.trace.data.values.shape), self.key([row])
         scene = Scene(self.words, self.context, idea, layout, stage, size, question)
         return replace(scene, key=key, footnote=self.map.remark)
 
@@ -191,8 +191,7 @@ class Growing(DistanceLesson[DensityClusters]):
                 return self.distance(own, row)
             return None
 
-        start = self.names.objects[own] if has_focus else "·"
-        heads = [self.numbers.math("d({a}, ·)", a=start)]
+        heads = [self.numbers.math("d({a}, ·)", a=self.names.objects[own]) if has_focus else ""]
         heads += [words(f"dbscan.head.{what}") for what in COLUMNS[1:]]
         if looks_ahead:
             coming = self.numbers.math("d({a}, ·)", a=self.names.objects[beat.step])

@@ -24,7 +24,7 @@ from stepper.methods.kmedoids.fast import (
     with_medoid,
 )
 from stepper.methods.kmedoids.trace import KMedoids
-from stepper.scene.panels import Cell, Formula, Key, Label, Role, Table, Working
+from stepper.scene.panels import Cell, Formula, Label, Role, Table, Working
 from stepper.scene.plots import Layer, Lines, Plot
 from stepper.scene.questions import AskNumber, AskObjects, ChoiceHint, Question
 from stepper.scene.scene import FIT, Scene, beside, stacked, type_size
@@ -81,7 +81,7 @@ class Swapping(DistanceLesson[KMedoids]):
         layout = beside((text, FIT), (self._objects(beat), 1))
         size = type_size(*fit.data.values.shape)
         scene = Scene(words, self.context, frame.idea, layout, stage, size, frame.question)
-        key = Key.of(self.names, medoids, variables=fit.source.source == "data")
+        key = self.key(medoids)
         return replace(scene, key=key, footnote=self.map.remark)
 
     def _group(self, rows: Sequence[int]) -> str:

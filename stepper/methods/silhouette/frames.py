@@ -89,7 +89,7 @@ class Judging(DistanceLesson[Silhouette]):
 
     def _key(self, at: int) -> Key:
         """It also gives the clusters' own names, where these are not their numbers."""
-        key, names = Key.of(self.names, [self.trace.rows[at]]), self.trace.cluster_names
+        key, names = self.key([self.trace.rows[at]]), self.trace.cluster_names
         own = [(self._cluster(k), name) for k, name in enumerate(names) if name != str(k + 1)]
         return replace(key, variables=[*own[:MOST_KEYED], *key.variables])
 

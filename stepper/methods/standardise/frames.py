@@ -100,7 +100,8 @@ class Standardising(Lesson[Standardised]):
             row = {"offset": n, "unit": n + 1}.get(beat.kind, row)
             names = {"variable": self.names.variables[column]}
             names["name"] = self._called(row) if row < n else ""
-            stage = words("standardise.stage", number=column + 1, count=len(trace.units))
+            key = "standardise.stage" if len(trace.units) > 1 else "opening.standardise"
+            stage = words(key, number=column + 1, count=len(trace.units))
             idea, working = self._say(beat.kind, **names), self._origin(row, column)
             question = AskNumber(self._say(f"ask-{beat.kind}", **names), self._result(row, column))
             plot = self._strip(row, column)
@@ -110,9 +111,9 @@ class Standardising(Lesson[Standardised]):
         )
         now, (rows, heads) = row if 0 <= row < n else 0, self.spelled
         unless = "table" if rows else ""
-        key = Key.of(self.names, [now, (now + 1) % n], variables=not heads, unless=unless)
+        known = Key.of(self.names, [now, (now + 1) % n], variables=not heads, unless=unless)
         size = type_size(*trace.data.values.shape)
-        return Scene(words, self.context, idea, layout, stage, size, question, key=key)
+        return Scene(words, self.context, idea, layout, stage, size, question, key=known)
 
     def _called(self, row: int) -> str:
         """With its label, since "the z-score of 11" would seem to speak of a value."""

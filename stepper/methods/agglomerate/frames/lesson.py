@@ -154,7 +154,7 @@ class Merging(TreeLesson[Tree]):
             self._question(beat, others, rivals),
             on_paper=words("tree.ask.height") if kind == "join" else "",
             footnote=self.map.remark,
-            key=self.key(tree.firsts[in_rows], self.picture(kind)),
+            key=self.key_beside(self.picture(kind), tree.firsts[in_rows]),
         )
 
     def _others(self, nodes: Ints, pair: list[int]) -> list[int]:

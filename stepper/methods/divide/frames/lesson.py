@@ -111,7 +111,7 @@ class Dividing(TreeLesson[DivisiveTree]):
             question,
             on_paper=words("divide.ask.height") if kind == "split" and not question else "",
             footnote=self.map.remark,
-            key=self.key(self._in_play(beat), self.picture(kind)),
+            key=self.key_beside(self.picture(kind), self._in_play(beat)),
         )
 
     def _split(self, split: int) -> str:

@@ -8,7 +8,8 @@ import numpy as np
 
 from stepper.core.partitions import groups_of
 from stepper.core.trace import Lazy
-from stepper.language.numbers import is_whole
+from stepper.language.numbers import Numbers, is_whole
+from stepper.lessons.measurements import TO_COME
 from stepper.methods.kmeans.frames.arithmetic import KMeansArithmetic, centre_name
 from stepper.methods.kmeans.frames.moment import Moment
 from stepper.scene.panels import MOST_KEYED, Cell, Groups, Label, Role, Table, Working, tone
@@ -36,9 +37,14 @@ class KMeansTables:
     def data(self, read: Collection[int] = (), variable: int | None = None) -> Table:
         sums = self.sums
 
+        @cache
+        def numbers(column: int) -> Numbers:
+            own = sums.coordinates(column)
+            return own.column(sums.values[:, column]) if len(sums.values) <= MOST_KEYED else own
+
         def cell(row: int, column: int) -> Cell:
             role: Role = "read" if row in read and variable in (None, column) else "plain"
-            return Cell(sums.coordinates(column)(sums.values[row, column]), role)
+            return Cell(numbers(column)(sums.values[row, column]), role)
 
         caption, heads = sums.words("kmeans.panel.data"), (self._objects(), self._variables())
         return Table("table", caption, *heads, cell, sums.value_origin, self.focus, [variable or 0])
@@ -48,16 +54,18 @@ class KMeansTables:
         sums, now = self.sums, self.now
         fractions = sums.numbers.among(now.places).fractions
 
-        def cell(row: int, column: int) -> Cell | None:
+        def cell(row: int, column: int) -> Cell:
             if np.isnan(value := now.places[column, row]):
-                return None
+                return TO_COME
             own: Role = role if column in clusters else "plain"
             aside = own == "written" and (column != clusters[0] or variable not in (None, row))
             numbers = replace(sums.coordinates(row), fractions=fractions)
             return Cell(numbers(value), "new" if aside else own, column)
 
         def explain(row: int, column: int) -> Working | None:
-            return sums.centre_origin(now, column, row) if cell(row, column) else None
+            return (
+                sums.centre_origin(now, column, row) if cell(row, column) is not TO_COME else None
+            )
 
         caption, heads = sums.words("kmeans.panel.centres"), (self._variables(), self._centres())
         return Table("centres", caption, *heads, cell, explain, [variable or 0], clusters[:2])

@@ -19,7 +19,7 @@ from stepper.scene.plots import Plot
 from stepper.scene.questions import AskChoice, AskNumber, ChoiceHint, Question
 from stepper.scene.scene import FIT, Layout, Scene, beside, stacked
 
-WHOLE_MATRIX = 8  # the most values for which V is shown as numbers
+WHOLE_MATRIX, WHOLE_ROWS = 8, 12  # the most values for which V is shown as numbers, and all of L
 EVERY_CELL, MOST_ROWS, MOST_BACK, OPTIONS = 60, 12, 40, 5
 
 
@@ -137,7 +137,14 @@ class Splitting(Lesson[OptimalSplit]):
             detail = view.curve if finished else view.detail
             right = stacked((view.series, 6.2), (detail, n + 1.35))
             return stacked((beside((left, 7.92), (right, 4.08)), 8.1), (view.working, 1.9))
-        top = beside((view.series, 10), (tables.heat(columns, view.in_matrix), 2))
+        heat = tables.heat(columns, view.in_matrix)
+        if n <= WHOLE_ROWS:  # every candidate is listed, so their curve would add nothing
+            main = tables.segments(self.names.objects) if finished else table
+            side = view.curve if finished else view.detail
+            left = stacked((beside((view.series, 6), (heat, 1.9)), 1.2), (main, 1))
+            above = beside((left, 7.9), (side, 4.1))
+            return stacked((above, 8), (view.working, 2))
+        top = beside((view.series, 10), (heat, 2))
         numbers = (
             tables.segments(self.names.objects)
             if finished

@@ -52,8 +52,8 @@ class SplitWords:
         if start == end:
             key, terms = "single", ""
         elif others:
-            squares = (self.deviations(start, end) ** 2).sum(axis=0)
-            key, terms = "several", losses.sum(squares, most=6)
+            squares = (self.deviations(start, end) ** 2).sum(axis=1)
+            key, terms = "distances", losses.sum(squares, most=6)
         else:
             key = "variation"
             terms = self.values.series(
