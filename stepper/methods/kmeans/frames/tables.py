@@ -9,7 +9,6 @@ import numpy as np
 from stepper.core.partitions import groups_of
 from stepper.core.trace import Lazy
 from stepper.language.numbers import Numbers, is_whole
-from stepper.lessons.measurements import TO_COME
 from stepper.methods.kmeans.frames.arithmetic import KMeansArithmetic, centre_name
 from stepper.methods.kmeans.frames.moment import Moment
 from stepper.scene.panels import MOST_KEYED, Cell, Groups, Label, Role, Table, Working, tone
@@ -54,18 +53,16 @@ class KMeansTables:
         sums, now = self.sums, self.now
         fractions = sums.numbers.among(now.places).fractions
 
-        def cell(row: int, column: int) -> Cell:
+        def cell(row: int, column: int) -> Cell | None:
             if np.isnan(value := now.places[column, row]):
-                return TO_COME
+                return None
             own: Role = role if column in clusters else "plain"
             aside = own == "written" and (column != clusters[0] or variable not in (None, row))
             numbers = replace(sums.coordinates(row), fractions=fractions)
             return Cell(numbers(value), "new" if aside else own, column)
 
         def explain(row: int, column: int) -> Working | None:
-            return (
-                sums.centre_origin(now, column, row) if cell(row, column) is not TO_COME else None
-            )
+            return sums.centre_origin(now, column, row) if cell(row, column) else None
 
         caption, heads = sums.words("kmeans.panel.centres"), (self._variables(), self._centres())
         return Table("centres", caption, *heads, cell, explain, [variable or 0], clusters[:2])

@@ -7,7 +7,6 @@ import numpy as np
 
 from stepper.core.data import Floats, Ints
 from stepper.core.trace import Lazy
-from stepper.lessons.measurements import TO_COME
 from stepper.methods.optimal_split.frames.words import SplitWords
 from stepper.scene.panels import (
     HEAT_CELLS,
@@ -46,16 +45,13 @@ class SplitTables:
         text: Callable[[int, int], str],
         origin: Callable[[int, int], Working],
         marks: Marks,
-        exists: Callable[[int, int], bool] = lambda *_: True,
     ) -> Table:
         def shown(row: int, column: int) -> bool:
-            return row <= column and exists(row + 1, column + 1) and known(row + 1, column + 1)
+            return row <= column and known(row + 1, column + 1)
 
         def cell(row: int, column: int) -> Cell | None:
             place = row + 1, column + 1
-            if not shown(row, column):
-                return TO_COME if row <= column and exists(*place) else None
-            return Cell(text(*place), *marks.get(place, ()))
+            return Cell(text(*place), *marks.get(place, ())) if shown(row, column) else None
 
         focus = [*marks][:-3:-1]
         return Table(
@@ -86,11 +82,10 @@ class SplitTables:
         return self._triangle(
             "table",
             self.levels,
-            lambda k, end: (k, end) <= upto,
+            lambda k, end: (k, end) <= upto and end in self.split.ends_for(k),
             lambda k, end: self.say.losses.text(self.split.losses[k - 1, end - 1]),
             self.say.cell,
             marks,
-            lambda k, end: end in self.split.ends_for(k),
         )
 
     def cuts(self, marks: Marks) -> Table:
