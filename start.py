@@ -18,12 +18,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
 PROGRAMS = HOME / ("Scripts" if os.name == "nt" else "bin")
+# A file's tests stay together and in order, so the workers end on the short notebooks.
+WORKERS = ["-n", "auto", "--maxprocesses=4", "--dist=loadscope", "--no-loadscope-reorder"]
 TASKS = {  # the extras that each needs, and what it runs
     "lab": ("lab,site,spss", ["-m", "stepper.cli", "lab", "."]),
-    "test": (
-        "lab,site,spss,test",
-        ["-m", "pytest", "-n", "auto", "--maxprocesses=4", "--dist=loadscope"],
-    ),
+    "test": ("lab,site,spss,test", ["-m", "pytest", *WORKERS]),
     "rebuild": ("lab,site,spss,test", ["tests/rebuild.py"]),
     "bench": ("lab,site,spss,test,bench", ["-m", "benchmarks"]),
 }

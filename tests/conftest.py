@@ -1,5 +1,6 @@
 """A real browser and a real JupyterLab, on loopback."""
 
+import gc
 import os
 
 import pytest
@@ -11,6 +12,8 @@ from stepper.render.fonts import family_of
 
 # Each worker and kernel has a core to itself at best, so more threads would only wait.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Thousands of collected tests stay in memory, and each search for garbage would visit them all.
+gc.set_threshold(50_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
