@@ -28,7 +28,8 @@ STYLE = (
 )
 INDEX = "index.html"
 _FORMULA = re.compile(r"<code>.*?</code>|(\$\$?)([^$]+)\1", re.DOTALL)
-_HEADING = re.compile(r"<th>[^<]*")  # a name such as flipper_length_mm may break on a phone
+_BREAKS = (r"\\qquad", r"=|\\approx", r"\+")  # where a formula may break, the best place first
+_HEADING = re.compile(r"<th>[^<]{12,}")  # a name such as flipper_length_mm may break too
 _FOR_THE_SITE = re.compile(r"<!-- site:\s*(.*?)\s*-->", re.DOTALL)  # Jupyter hides a comment
 _LESSON_LINK = re.compile(r'href="(?:\./)?([^":/#]+)\.ipynb(?=[#"])')
 
@@ -157,15 +158,17 @@ def _prose(markdown: str) -> str:
     return _LESSON_LINK.sub(lambda found: f'href="{page_name(found[1])}', html)
 
 
-def _pieces(latex: str, signs: str = r"[=+]|\\approx") -> list[str]:
-    """Cut before each of the signs, unless it is within brackets or an environment."""
+def _breakable(latex: str, *signs: str) -> str:
+    """A browser never breaks a formula, so it comes in nested pieces that a phone can wrap."""
+    if not signs:  # without the braces, a sign at the start would lose its space
+        return str(convert("{}" + latex.removeprefix(r"\qquad"), display="block"))
     cuts, depth = [0], 0
-    for found in re.finditer(rf"([{{(\[]|\\begin)|([}})\]]|\\end)|{signs}", latex):
+    for found in re.finditer(rf"([{{(\[]|\\begin)|([}})\]]|\\end)|{signs[0]}", latex):
         depth += bool(found[1]) - bool(found[2])
         if not (depth or found[1] or found[2]):
             cuts.append(found.start())
-    pieces = (latex[start:end].removeprefix(r"\qquad") for start, end in pairwise([*cuts, None]))
-    return ["{}" + piece for piece in pieces]  # a sign with nothing before it would lose its space
+    pieces = (_breakable(latex[start:end], *signs[1:]) for start, end in pairwise([*cuts, None]))
+    return "".join(f"<span>{piece}</span>" for piece in pieces)
 
 
 class _Renderer(IPythonRenderer):
@@ -175,12 +178,7 @@ class _Renderer(IPythonRenderer):
         return str(convert(body))
 
     def block_math(self, body: str) -> str:
-        """A browser never breaks a formula, so it comes in pieces that a phone can wrap."""
-        equations = (
-            "".join(convert(piece, display="block") for piece in _pieces(equation))
-            for equation in _pieces(body, r"\\qquad")
-        )
-        return f'<span class="formula"><span>{"</span><span>".join(equations)}</span></span>'
+        return f'<span class="formula">{_breakable(body, *_BREAKS)}</span>'
 
     def latex_environment(self, name: str, body: str) -> str:
         return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
