@@ -69,9 +69,9 @@ def as_objects(table: Any, most: int, coordinates: bool = False) -> Data:
     square = len(data) > 2 and len(data) == len(data.columns)
     if yes_or_no("coordinates", coordinates) or not square:
         return data
-    diagonal, largest = np.diagonal(values), np.abs(values).max()
-    triangle = not np.tril(values).any() or not np.triu(values).any()
-    if largest == 0 or not (triangle or issymmetric(values, atol=NOISE * largest)):
+    diagonal, largest = np.diagonal(values), max(values.max(), -values.min())
+    mirrored = issymmetric(values) or issymmetric(values, atol=NOISE * largest)  # exact is quicker
+    if largest == 0 or not (mirrored or not np.tril(values).any() or not np.triu(values).any()):
         return data
     if np.abs(diagonal).max() <= NOISE * largest and values.min() >= -NOISE * largest:
         kind = "distances"

@@ -12,6 +12,7 @@ from stepper.core.data import Floats
 from stepper.core.errors import InputError
 from stepper.tables.grid import MISSING, CellGrid, column_of, fault, is_number, trimmed, value_of
 from stepper.tables.naming import count_up, is_text, rise, whole_numbers
+from stepper.tables.options import ReadingOptions
 
 BLANKS = {*MISSING, "NA", "NaN", "x", "X", "×"}  # what people put where a value is not needed
 
@@ -130,11 +131,11 @@ def is_one_sided(square: Floats) -> bool:
     return not all(any(row[:i].any() for i, row in enumerate(side)) for side in (square, square.T))
 
 
-def blocks_of(grid: CellGrid, header: bool | None, labels: bool | None) -> Iterator[MatrixBlock]:
+def blocks_of(grid: CellGrid, options: ReadingOptions) -> Iterator[MatrixBlock]:
     """Each reading that the cells allow. Words can only be names; rising numbers may be."""
     if grid.rows[1:] and all(is_text(r[-1:]) and not is_text(r[:-1]) for r in grid.rows[1:]):
         grid = replace(grid, rows=[[row[-1], *row[:-1]] for row in grid.rows])  # names came last
-    rows, start = grid.rows, _first_row(grid.rows, grid.lines)
+    rows, start, header = grid.rows, _first_row(grid.rows, grid.lines), options.header
     worded = header is not False and _has_words_above(grid, start)
     tops = [(start, worded)] if worded or not header else []
     first = rows[start]
@@ -148,7 +149,7 @@ def blocks_of(grid: CellGrid, header: bool | None, labels: bool | None) -> Itera
         repeats_header = headed and len(column) > 1 and {*column} <= {*rows[at - 1]}
         either = not is_text(column) and (_may_name(column) or repeats_header)
         ways = [False, True] if either else [is_text(column)]
-        for labelled in ways if labels is None else [labels]:
+        for labelled in ways if options.labels is None else [options.labels is not False]:
             block = _block(grid, at, headed, column if labelled else None)
             rivals_words = worded and at > start and not block.named_alike
             if header or not (is_number(block.corner) or rivals_words):

@@ -1,40 +1,47 @@
-"""The rows below the header: cell by cell, or by pandas if the file is long and regular.
+"""The rows below the header: cell by cell, or by pandas if the file is long and regular."""
 
-Either way they become a frame with the columns' positions, "line" and the rows' numbers from 1.
-"""
-
-import io
 import re
-import warnings
-from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from stepper.core.data import Floats
+from stepper.core.data import Floats, Ints
+from stepper.core.errors import InputError
+from stepper.tables.bulk import read_rest
 from stepper.tables.columns import Columns
-from stepper.tables.grid import MISSING, column_of, fault, is_missing
+from stepper.tables.grid import column_of, fault, is_missing
 from stepper.tables.numerals import decimal_mark, not_a_number, numbers_in, proven_mark
 
-# Before 3.1, pandas rounds long numbers correctly only when it is asked to.
-EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "3.0.")) else {}
-SPELT_MISSING = [form for word in MISSING for form in (word, word.upper(), "NaN")]
 ROW_NUMBERS = (["1", "2"], ["2", "3"])  # the second and third, counted from 0 or from 1
 MISTYPED = re.compile(r"[-−+(<>~]?\s?[\d.,]|=")  # a number with a slip, and no word
 
 
-def body_by_cells(columns: Columns) -> tuple[pd.DataFrame, str]:
-    """The frame, with NaN where a value is missing, and the decimal mark."""
+@dataclass(frozen=True)
+class TableBody:
+    """The columns by their positions: numbers with NaN where one is missing, or text."""
+
+    columns: dict[Any, np.ndarray]  # under None, the rows' numbers from 1
+    lines: Ints
+    decimal: str
+
+    def rows(self, which: Any) -> "TableBody":
+        kept = {j: column[which] for j, column in self.columns.items()}
+        return replace(self, columns=kept, lines=self.lines[which])
+
+
+def body_by_cells(columns: Columns) -> TableBody:
     cells = [column_of(columns.rows, j) for j in columns.variables]
     unused = {*columns.others} - {*columns.variables, *columns.texts}
     others = [columns.samples[j] for j in unused if not columns.may_be_names(j)]
     decimal = columns.options.decimal or decimal_mark(cells, columns.grid.separator, others)
     values = np.array([numbers_in(column, decimal) for column in cells]).T
     _check_cells(columns, values, decimal)
-    body = pd.DataFrame(values, pd.RangeIndex(1, len(values) + 1), columns.variables)
-    for j in {*range(columns.width)} - {*columns.others}:
-        body[j] = pd.Series(map(str, column_of(columns.rows, j)), body.index, object)
-    return body.assign(line=columns.lines), decimal
+    found: dict[Any, Any] = dict(zip(columns.variables, values.T, strict=True))
+    found[None] = np.arange(1, len(values) + 1)
+    for j in (j for j in (columns.label, columns.classes) if j is not None):
+        found[j] = np.array(list(map(str, column_of(columns.rows, j))), object)
+    return TableBody(found, np.array(columns.lines), decimal)
 
 
 def _check_cells(columns: Columns, values: Floats, decimal: str) -> None:
@@ -60,32 +67,30 @@ def _check_cells(columns: Columns, values: Floats, decimal: str) -> None:
         raise fault("notes", *choices, lines=lines, text=first)
 
 
-def body_by_pandas(columns: Columns) -> tuple[pd.DataFrame, str] | None:
+def body_by_pandas(columns: Columns) -> TableBody | None:
     """None if the rest of the file holds anything that its first rows did not prepare for."""
-    grid, first, variables = columns.grid, columns.lines[0], columns.variables
-    mark = columns.options.decimal or proven_mark([columns.samples[j] for j in variables])
-    is_sure = mark or grid.separator == "," or not re.search("[0-9][.,][0-9]", grid.long_text)
-    if max(grid.skipped, default=0) > first or not is_sure:
+    first, label, variables = columns.lines[0], columns.label, columns.variables
+    try:
+        top = body_by_cells(columns)
+    except InputError:  # the whole file may tell otherwise
         return None
-    text = grid.long_text.rstrip() if grid.long_text[-2:].isspace() else grid.long_text
-    types = {j: float if j in variables else object for j in range(columns.width)}
-    if columns.label is not None and columns.samples[columns.label][1:3] in ROW_NUMBERS:
-        types[columns.label] = int
-    with (
-        suppress(ValueError, OverflowError, KeyError, Warning),
-        warnings.catch_warnings(action="error"),
-    ):
-        top, decimal = body_by_cells(columns)
-        body = pd.read_csv(
-            io.BytesIO(text.encode()), header=None, skiprows=first - 1,
-            sep=r"\s+" if grid.spaced else grid.separator, decimal=decimal, skipinitialspace=True,
-            dtype=types, keep_default_na=False, na_values=dict.fromkeys(variables, SPELT_MISSING),
-            skip_blank_lines=False, **EXACT,
-        )  # fmt: skip
-        values, beyond = body[variables].to_numpy(), body.iloc[:, columns.width :].fillna("")
-        is_regular = (beyond == "").all(axis=None) and not np.isnan(values).all(axis=1).any()
-        starts_alike = np.array_equal(values[: len(top)], top[variables], equal_nan=True)
-        if is_regular and starts_alike and not np.isinf(values).any():
-            body.index += 1
-            return body.assign(line=body.index + first - 1), decimal
-    return None
+    mark = columns.options.decimal or proven_mark([columns.samples[j] for j in variables])
+    texts = {*range(columns.width)} - {*variables}
+    if label is not None and columns.samples[label][1:3] in ROW_NUMBERS:
+        texts.remove(label)
+    rest = read_rest(columns.grid, first, mark, texts)
+    if rest.shape[1] < columns.width or rest.iloc[:, columns.width :].notna().any(axis=None):
+        return None
+    found = {j: column.to_numpy() for j, column in rest.items()}
+    if any(found[j].dtype.kind != "i" for j in {label} - texts - {None}):
+        return None
+    for j in variables:
+        if found[j].dtype.kind not in "if" or np.isinf(found[j]).any():
+            return None
+    own, known = [[body[j][: len(top.lines)] for j in variables] for body in (found, top.columns)]
+    gaps = np.flatnonzero(np.isnan(found[variables[0]]))
+    has_empty_row = len(gaps) and np.isnan([found[j][gaps] for j in variables]).all(axis=0).any()
+    if has_empty_row or not np.array_equal(own, known, equal_nan=True):
+        return None
+    numbers = np.arange(1, len(rest) + 1)
+    return TableBody({None: numbers, **found}, numbers + (first - 1), top.decimal)

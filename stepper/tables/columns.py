@@ -56,7 +56,9 @@ class Columns:
     def _may_be_classes(self, j: int) -> bool:
         """Whether a few values repeat. The top of a long table may hold only its first class."""
         count = len(set(column_of(self.rows, j)))
-        are_few = (count > 1 or bool(self.grid.long_text)) and count <= 0.6 * len(self.rows)
+        is_placed = j in (0, self.width - 1) or naming.CLASS.fullmatch(self.name(j))
+        may_vary = count > 1 or bool(self.grid.unread and is_placed)
+        are_few = may_vary and count <= 0.6 * len(self.rows)
         return are_few or (self.headings[j] in self.grid.nominal and count < len(self.rows))
 
     def _position(self, wanted: Any, argument: str) -> int:

@@ -25,6 +25,11 @@ PHYLIP = re.compile(
 TIBBLE_TYPES = re.compile(r"(?m)^[ *]*(<[\w\[\]]{3,8}> *)+$")
 
 
+def may_have_frame(top: str) -> bool:
+    """Whether a text starts as ARFF, PHYLIP, a tibble or a printed array does."""
+    return bool(re.match(r"\s*[%@\[]", top) or PHYLIP.match(top) or TIBBLE_TYPES.search(top[:2000]))
+
+
 def workbook_sheets(content: bytes, name: str) -> Sheets:
     """What reading may cost grows with the file's size, whatever the file claims to hold."""
     memory, seconds = 500_000_000 + 300 * len(content), 10 + len(content) / 20_000

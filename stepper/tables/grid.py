@@ -66,7 +66,8 @@ class CellGrid:
     lines: Sequence[int] = range(1, sys.maxsize)
     separator: str | None = None  # None unless the cells were cut from text
     skipped: tuple[int, ...] = ()
-    long_text: str = ""  # all of a long file, of which `rows` are only the first
+    content: bytes = b""  # all of a long file, of which `rows` are only the first
+    unread: int = 0  # the lines of it that follow them
     # What some formats declare:
     kind: str | None = None  # "data" also says that the first row is the header
     nominal: Sequence[str] = ()  # the columns that are no measurements, even if numbers
@@ -136,6 +137,8 @@ def value_under(cell: str, decimal: str) -> float | None:
 
 
 def is_number(cell: str) -> bool:
+    if cell[:1].isalpha() and cell[0] not in "sSｓＳ":  # sqrt(2)
+        return False
     return bool(ORDINARY.fullmatch(cell)) or value_of(cell.removesuffix("%")) is not None
 
 

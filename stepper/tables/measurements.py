@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from stepper.core.errors import InputError
 from stepper.tables import naming
-from stepper.tables.body import body_by_cells, body_by_pandas
+from stepper.tables.body import TableBody, body_by_cells, body_by_pandas
 from stepper.tables.columns import Columns
 from stepper.tables.grid import CellGrid, Choice, fault, is_number
 from stepper.tables.numerals import compact
@@ -37,86 +38,89 @@ def read_measurements(grid: CellGrid, options: ReadingOptions) -> TableReading |
         cells = grid.rows[0]
         grid = replace(grid, rows=[[cell] for cell in cells], lines=[grid.lines[0]] * len(cells))
     columns = Columns(grid, options)
-    if not (found := body_by_pandas(columns) if grid.long_text else body_by_cells(columns)):
+    if not (body := body_by_pandas(columns) if grid.unread else body_by_cells(columns)):
         return None
-    body, decimal = found
     body, incomplete = _without_incomplete(body, columns)
     body, totals, variables = _without_totals(body, columns)
     _check_classes(body, columns)
     index, classes = _index(body, columns), None
-    values = {columns.name(j): compact(body[j].to_numpy()) for j in variables}
+    values = {columns.name(j): compact(body.columns[j]) for j in variables}
     if columns.classes is not None:
-        known = naming.as_index([cell or "?" for cell in _texts(body, columns.classes)])
+        known = naming.as_index([cell or "?" for cell in body.columns[columns.classes]])
         classes = pd.Series(known, index, name=columns.name(columns.classes))
     left_out = {
         "title": grid.lines[: columns.header.top],
         "skipped": grid.skipped,
-        "columns": columns.names([j for j in columns.others if j not in variables]),
-        "totals": totals.get(columns.label, totals.index).tolist(),
-        "incomplete": incomplete.get(columns.label, incomplete.index).tolist(),
+        "columns": columns.names(sorted({*columns.others} - {*variables})),
+        "totals": totals,
+        "incomplete": incomplete,
     }
-    numeric = columns.names([j for j in columns.others if j in variables or j not in columns.texts])
-    table = pd.DataFrame(values, index)
-    return TableReading(table, "data", grid.separator, decimal, numeric, classes, left_out)
+    numeric = sorted({*variables} | {*columns.others} - {*columns.texts})
+    table, names = pd.DataFrame(values, index), columns.names(numeric)
+    return TableReading(table, "data", grid.separator, body.decimal, names, classes, left_out)
 
 
-def _texts(body: pd.DataFrame, j: int | None) -> list[str]:
-    return [] if j is None or body[j].dtype != object else list(map(str.strip, body[j].to_numpy()))
+def _without(body: TableBody, rows: Any, columns: Columns) -> tuple[TableBody, list[Any]]:
+    """The other rows, and the labels of these."""
+    if not len(rows):
+        return body, []
+    others = np.delete(np.arange(len(body.lines)), rows)
+    return body.rows(others), body.columns[columns.label][rows].tolist()
 
 
-def _without_incomplete(body: pd.DataFrame, columns: Columns) -> tuple[pd.DataFrame, pd.DataFrame]:
-    gaps = body[columns.variables].isna()
-    incomplete = gaps.to_numpy().any(axis=1)
-    if not incomplete.any():
-        return body, body[:0]
-    if columns.options.missing == "drop" and not incomplete.all():
-        return body[~incomplete], body[incomplete]
-    names, fuller = (columns.names(gaps.columns[j]) for j in (gaps.any(), gaps.mean() < 0.5))
+def _without_incomplete(body: TableBody, columns: Columns) -> tuple[TableBody, list[Any]]:
+    gaps = {j: np.isnan(body.columns[j]) for j in columns.variables}
+    incomplete = np.flatnonzero(np.any([*gaps.values()], axis=0))
+    may_drop = columns.options.missing == "drop" and len(incomplete) < len(body.lines)
+    if may_drop or not len(incomplete):
+        return _without(body, incomplete, columns)
     choices: list[Choice] = [{"missing": "drop"}]
-    if 0 < len(fuller) < len(columns.variables):
-        choices.append({"columns": fuller})
-    raise fault("missing", *choices, columns=names, lines=body.line[incomplete].tolist())
+    if 0 < len(fuller := [j for j in gaps if gaps[j].mean() < 0.5]) < len(gaps):
+        choices.append({"columns": columns.names(fuller)})
+    names = columns.names([j for j in gaps if gaps[j].any()])
+    raise fault("missing", *choices, columns=names, lines=body.lines[incomplete].tolist())
 
 
-def _without_totals(body: pd.DataFrame, columns: Columns) -> tuple[Any, Any, list[int]]:
-    """The rows that are objects, those that sum them up, and the variables that are no sums."""
-    options, variables = columns.options, columns.variables
+def _without_totals(body: TableBody, columns: Columns) -> tuple[TableBody, list[Any], list[int]]:
+    """The objects, the labels of the rows that sum them up, and the variables that are no sums."""
+    options, variables, labels = columns.options, columns.variables, body.columns[columns.label]
     if options.totals is False:
-        return body, body[:0], variables
-    totals = body.iloc[total_rows(_texts(body, columns.label), body[variables].to_numpy())]
+        return body, [], variables
+    texts = labels.tolist() if labels.dtype == object else []
+    totals = total_rows(texts, [body.columns[j] for j in variables])
     later = variables[2:] if options.columns is None else []
     sums = [later[at] for at in named_totals(columns.names(later))]
     choices = {"totals": True}, {"totals": False}
-    if options.totals is None and len(totals):
-        raise fault("total-rows", *choices, lines=totals.line.tolist())
+    if options.totals is None and totals:
+        raise fault("total-rows", *choices, lines=body.lines[totals].tolist())
     if options.totals is None and sums:
         raise fault("total-column", *choices, column=columns.name(sums[0]))
-    if options.totals and not (len(totals) or sums):
-        raise InputError(
-            "totals=True, but no row or column of totals was found; use skip=.", "error.no-totals"
-        )
-    rest = body.drop(totals.index) if len(totals) else body
-    return rest, totals, [j for j in variables if j not in sums]
+    if options.totals and not (totals or sums):
+        message = "totals=True, but no row or column of totals was found; use skip=."
+        raise InputError(message, "error.no-totals")
+    return *_without(body, totals, columns), [j for j in variables if j not in sums]
 
 
-def _check_classes(body: pd.DataFrame, columns: Columns) -> None:
+def _check_classes(body: TableBody, columns: Columns) -> None:
     options, variables = columns.options, columns.variables
     if options.columns is None and options.classes is None and columns.classes is None:
-        headings = [columns.headings[j] for j in variables]
-        if (at := naming.class_column(headings, body[variables].to_numpy())) is not None:
-            name, codes = columns.name(variables[at]), sorted(set(map(int, body[variables[at]])))
+        values = [body.columns[j] for j in variables]
+        if (
+            at := naming.class_column([columns.headings[j] for j in variables], values)
+        ) is not None:
+            name, codes = columns.name(variables[at]), sorted(set(map(int, values[at])))
             raise fault("classes", {"classes": name}, {"classes": False}, column=name, codes=codes)
 
 
-def _index(body: pd.DataFrame, columns: Columns) -> pd.Index:
+def _index(body: TableBody, columns: Columns) -> pd.Index:
     """Without labels, an object keeps its number when others are left out."""
+    labels, lines = body.columns[columns.label], body.lines
     if columns.label is None:
-        return body.index
-    labels, lines = _texts(body, columns.label), body.line.to_numpy()
-    if "" in labels:
-        raise fault("no-label", line=lines[labels.index("")])
+        return pd.RangeIndex(1, len(labels) + 1) if labels[-1] == len(labels) else pd.Index(labels)
     name = columns.headings[columns.label] or None
-    index = naming.as_index(labels, name) if labels else pd.Index(body[columns.label]).rename(name)
+    if labels.dtype == object and not all(texts := labels.tolist()):
+        raise fault("no-label", line=lines[texts.index("")])
+    index = naming.as_index(texts, name) if labels.dtype == object else pd.Index(labels, name=name)
     if not index.is_unique:
         first, second = naming.repeated(index)
         kept = [columns.headings[j] or j + 1 for j in columns.variables]

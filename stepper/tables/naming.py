@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import cache
+from itertools import islice, pairwise
 
 import numpy as np
 import pandas as pd
@@ -113,19 +114,24 @@ def may_be_names(name: str | None, column: Texts, first: bool, header: Texts) ->
     return bool(are_dates or are_pairs or are_ids)
 
 
-def class_column(names: Sequence[str | None], values: Floats) -> int | None:
+def class_column(names: Sequence[str | None], columns: Sequence[Floats]) -> int | None:
     """A column of a few repeated codes: one with a heading such as Class, or one at either end."""
-    n, last = len(values), len(names) - 1
-    whole = [j for j in range(last + 1) if last and not (values[:SAMPLE, j] % 1).any()]
-    codes = {j: tuple(np.sort(pd.unique(values[:, j]))[:100]) for j in whole}
-    named = [j for j in whole if CLASS.fullmatch(names[j] or "") and 1 < len(codes[j]) < n]
+    n, last = len(columns[0]), len(names) - 1
+    fractions = (np.array([column[:SAMPLE] for column in columns]) % 1).any(axis=1)
+    whole = np.flatnonzero(~fractions).tolist() if last else []
+    codes = cache(lambda j: tuple(np.sort(pd.unique(columns[j]))[:100]))
+    named = [j for j in whole if CLASS.fullmatch(names[j] or "") and 1 < len(codes(j)) < n]
     for j in (j for j in (last, 0) if j in whole and not VARIABLE.fullmatch(names[j] or "")):
-        own = codes[j]
+        own = codes(j)
         are_codes = own in ((-1, 1), (2, 4)) or (own[0] in (0, 1) and count_up(list(own)))
-        is_sorted = np.count_nonzero(np.diff(values[:, j])) == len(own) - 1
-        is_unlike = [*codes.values()].count(own) <= max(1, len(whole) / 8)
-        stands_out = (n >= 20 or len(whole) == 1) if is_sorted else is_unlike and n >= 10 * len(own)
-        if are_codes and len(own) <= min(n / 2, 20) and stands_out:
+        if not are_codes or len(own) > min(n / 2, 20):
+            continue
+        if np.count_nonzero(np.diff(columns[j])) == len(own) - 1:  # sorted by class
+            stands_out = n >= 20 or len(whole) == 1
+        else:
+            alike, most = (k for k in whole if codes(k) == own), max(1, len(whole) // 8)
+            stands_out = n >= 10 * len(own) and not list(islice(alike, most, most + 1))
+        if stands_out:
             return next(iter(named), j)
     return next(iter(named), None)
 

@@ -55,9 +55,10 @@ def _fitting_marks(cell: str) -> list[str]:
 def numbers_in(cells: Sequence[str], decimal: str) -> Floats:
     """The cells' values, with NaN for what is missing and infinity for what is no number."""
     text = "".join(cells)
-    if re.fullmatch(rf"[-+eE0-9{decimal}]*", text):
+    if re.fullmatch(rf"[-+eE0-9{decimal}]*+", text):
         with suppress(ValueError):  # plain numbers need no more than Python's own reading
-            return np.array([c.replace(",", ".") for c in cells] if "," in text else cells, float)
+            pointed = [cell.replace(",", ".") for cell in cells] if "," in text else cells
+            return np.fromiter(map(float, pointed), float, len(cells))
     in_percent = "%" in text
     return np.array([_value(cell, decimal, in_percent) for cell in cells], float)
 
@@ -80,5 +81,7 @@ def not_a_number(cell: str, decimal: str, line: int, column: str | int) -> Input
 
 def compact(values: Floats) -> np.ndarray:
     """Whole numbers as integers, so that they show as they were typed."""
-    whole = not (values.flat[0] % 1 or (values % 1).any()) and np.abs(values).max() < 2**53
-    return values.astype(np.int64) if whole else values
+    if values.dtype.kind == "i" or values.flat[0] % 1 or values.flat[1 % values.size] % 1:
+        return values
+    is_whole = (np.rint(values) == values).all() and np.abs(values).max() < 2**53
+    return values.astype(np.int64) if is_whole else values

@@ -1,7 +1,6 @@
 """Reading users' tables and matrices from files and pasted text."""
 
 import warnings
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +14,7 @@ from stepper.tables.grid import SAMPLE, CellGrid, Choice, Unsettled, fault
 from stepper.tables.measurements import TableReading, read_measurements
 from stepper.tables.options import MATRICES, ReadingOptions
 from stepper.tables.sources import TableFile, load
-from stepper.tables.triangles import read_square
+from stepper.tables.triangles import read_large_square, read_square
 
 
 def read_table(
@@ -78,7 +77,11 @@ def read_table(
     """
     reading = _read_for_python(False, **locals())
     table = reading.table
-    if kind is None and reading.kind != "data" and not looks_like_matrix(table):
+    if (
+        kind is None
+        and reading.kind != "data"
+        and not looks_like_matrix(table.iloc[:SAMPLE, :SAMPLE])
+    ):
         raise fault("matrix-or-data", {"kind": reading.kind})
     if reading.classes is not None:
         table.attrs["classes"] = reading.classes.to_dict()
@@ -144,19 +147,16 @@ def _read_for_python(is_matrix: bool, source: Any, **options: Any) -> TableReadi
 def _read(file: TableFile, is_matrix: bool, arguments: Choice) -> TableReading:
     options = ReadingOptions(**arguments)
     is_matrix = is_matrix or options.kind in MATRICES or options.triangle is not None
-    grid = file.grid(options, whole=is_matrix)
+    grid = file.grid(options)
     is_part = options.columns is not None or options.classes or options.totals or options.missing
-    labels = None if options.labels is None else options.labels is not False
-    if (is_matrix or grid.kind in MATRICES) and not is_part:
-        return read_square(grid, list(blocks_of(grid, options.header, labels)), options)
-    if not (options.kind or grid.kind or options.columns is not None) and _may_be_matrix(grid):
-        grid, blocks = file.grid(options, whole=True) if grid.long_text else grid, []
-        with suppress(InputError):
-            blocks = list(blocks_of(grid, options.header, labels))
-        if block := next((block for block in blocks if block.is_plainly_matrix), None):
-            if block.is_half_zeros and not block.named_alike:
-                raise fault("half-zeros", *({"kind": kind} for kind in ("data", *MATRICES)))
-            return read_square(grid, blocks, options)
+    is_stated = (is_matrix or grid.kind in MATRICES) and not is_part
+    is_open = not (options.kind or grid.kind or options.columns is not None)
+    if is_stated or (is_open and _may_be_matrix(grid)):
+        if grid.unread and (matrix := read_large_square(grid, options)):
+            return matrix
+        grid = file.grid(options, whole=True) if grid.unread else grid
+        if is_stated or _is_plainly_matrix(grid, options):
+            return read_square(grid, options)
     found: Any = read_measurements(grid, options)
     found = found or read_measurements(file.grid(options, whole=True), options)
     table = found.table  # without its remarks or totals, it may turn out to be a matrix
@@ -168,7 +168,18 @@ def _read(file: TableFile, is_matrix: bool, arguments: Choice) -> TableReading:
 
 
 def _may_be_matrix(grid: CellGrid) -> bool:
-    """Whether there are about as many columns as rows, or the rows get longer and longer."""
+    """Whether there are about as many columns as rows, or the rows differ in length."""
     widths, room = set(map(len, grid.rows)), SAMPLE / 2
-    count = max(len(grid.rows), grid.long_text.count("\n") if max(widths) > room else 0)
-    return len(widths) > room or count <= max(widths) + room
+    excess = len(grid.rows) + grid.unread - max(widths)
+    is_ragged = len(widths) > min(room, len(grid.rows) / 2)
+    return is_ragged or (abs(excess) if grid.unread else excess) <= room
+
+
+def _is_plainly_matrix(grid: CellGrid, options: ReadingOptions) -> bool:
+    try:
+        block = next(block for block in blocks_of(grid, options) if block.is_plainly_matrix)
+    except (InputError, StopIteration):
+        return False
+    if block.is_half_zeros and not block.named_alike:
+        raise fault("half-zeros", *({"kind": kind} for kind in ("data", *MATRICES)))
+    return True

@@ -12,7 +12,9 @@ import pandas as pd
 from stepper.core.data import is_list
 from stepper.core.errors import InputError, only_for
 from stepper.tables import formats
+from stepper.tables.bulk import top_of
 from stepper.tables.grid import CellGrid, as_cell, check_size, fault
+from stepper.tables.listings import listed
 from stepper.tables.options import ReadingOptions
 from stepper.tables.splitting import split_text
 
@@ -37,14 +39,16 @@ class TableFile:
         only_for("separator", options.separator, is_text, "text")
         decodes = isinstance(content, bytes) and suffix not in WORKBOOKS
         only_for("encoding", options.encoding, decodes, "text files and SPSS files")
-        text = self._text(options.encoding) if is_text else ""
+        if is_text and not whole and (top := self._top(options)):
+            return top.tidied(options.skipped)
+        text = self._text(self.content, options.encoding) if is_text else ""
         if formats.ARFF.match(text):
             grid = formats.arff_grid(text)
         elif options.kind in (None, "distances") and formats.PHYLIP.match(text):
-            grid = split_text(formats.without_phylip_frame(text), options, whole=True)
+            grid = split_text(formats.without_phylip_frame(text), options)
             grid = replace(grid, kind="distances")
         elif is_text:
-            grid = formats.as_orange(split_text(formats.without_tibble_frame(text), options, whole))
+            grid = formats.as_orange(split_text(formats.without_tibble_frame(text), options))
         elif suffix in WORKBOOKS:
             grid = formats.sheet_grid(self._sheets, options.sheet)
         elif suffix == ".sav":
@@ -59,9 +63,26 @@ class TableFile:
     def _sheets(self) -> formats.Sheets:
         return formats.workbook_sheets(self.content, self.name)
 
-    def _text(self, encoding: str | None) -> str:
+    def _top(self, options: ReadingOptions) -> CellGrid | None:
+        """The first cells of a long table that has nothing but plain rows."""
+        content = self.content
+        if isinstance(content, str) or options.encoding:
+            content = self._text(content, options.encoding).encode(errors="surrogatepass")
+        if content.endswith((b"\n\n", b"\n\r\n")):
+            content = content.rstrip()
+        top = self._text(top_of(content), None)
         try:
-            text = self.content
+            if not top or formats.may_have_frame(top) or listed(top, options.separator, "."):
+                return None
+        except InputError:  # a list of pairs, of which the top has only some
+            return None
+        grid = formats.as_orange(split_text(top, options))
+        lines = content.count(b"\n", 0, -1) + 1
+        check_size(lines, lines * min(map(len, grid.rows[-9:-1]), default=0))
+        return replace(grid, content=content, unread=lines - top.count("\n"))
+
+    def _text(self, text: str | bytes, encoding: str | None) -> str:
+        try:
             text = text if isinstance(text, str) else text.decode(encoding or "utf-8")
         except (LookupError, TypeError):
             raise InputError(f"encoding={encoding!r} is not a known text encoding.") from None

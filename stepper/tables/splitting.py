@@ -2,7 +2,6 @@
 
 import csv
 import re
-from dataclasses import replace
 from itertools import islice
 
 from stepper.tables.grid import SAMPLE, CellGrid, check_size, fault, has_number, is_number
@@ -10,7 +9,6 @@ from stepper.tables.listings import coordinates_of, listed
 from stepper.tables.options import ReadingOptions
 from stepper.tables.spacing import split_spaced, words_of
 
-TOP = re.compile(rf"(?:.*+\n){{{SAMPLE + 50}}}(?=\s*+\S)")
 ARRAY = re.compile(r"\s*\[[\s\[]*[-\d.]")
 DECORATION = re.compile(r"```\w*|[ |+:]*[-=─]{3}[-=─ |+:]*|\|(?: ?:?-+:? ?\|){2,}")
 DIGIT = re.compile(r"\d")
@@ -20,24 +18,21 @@ CAPTION = re.compile(
 )
 
 
-def split_text(text: str, options: ReadingOptions, whole: bool) -> CellGrid:
-    """Unless `whole`, a long text is cut only at its top, and the rest is left to pandas."""
+def split_text(text: str, options: ReadingOptions) -> CellGrid:
     separator, decimal = options.separator, options.decimal
     if rows := listed(text, separator, decimal):
         return CellGrid(rows, separator=";" if "," in "".join(map("".join, rows)) else ",")
-    top = "" if whole or ARRAY.match(text) else (TOP.match(text) or [""])[0]
-    is_long = top.count('"') % 2 == 0 and DIGIT.search(top[-1000:])
-    lines = _lines(top if is_long else text)
+    lines = _lines(text)
     if stated := re.fullmatch(r'(?i)"?sep=(.)"?[,; ]*', lines[0]):
         separator, lines[0] = separator or stated[1], ""
     for number in (number for number in options.skipped if number <= len(lines)):
         lines[number - 1] = ""
     sample = [line[:2000] for line in islice(filter(str.strip, lines), SAMPLE)]
     found = separator or _separator(sample, decimal)
-    count, widths = text.count("\n"), [len(line.split(found.strip(" ") or None)) for line in lines]
-    check_size(count, count * min(widths[-9:-1]) if is_long else sum(widths))
-    grid = _delimited(lines, found) if found.strip(" ") else split_spaced(lines, separator)
-    return replace(grid, long_text=text) if is_long else grid
+    mark = found.strip(" ")
+    cells = text.count(mark) + len(lines) if mark else sum(len(line.split()) for line in lines)
+    check_size(len(lines), cells)
+    return _delimited(lines, found) if mark else split_spaced(lines, separator)
 
 
 def _lines(text: str) -> list[str]:
@@ -73,6 +68,8 @@ def _delimited(lines: list[str], separator: str) -> CellGrid:
 
 
 def _cut(line: str, separator: str) -> list[str]:
+    if '"' not in line:
+        return list(map(str.strip, line.split(separator)))
     return [c.strip() for c in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
@@ -82,8 +79,9 @@ def _separator(lines: list[str], decimal: str | None) -> str:
     def divides(separator: str) -> bool:
         rows = [_cut(line, separator) for line in counted if separator in line]
         split = [row for row in rows if len(row) > 1]
-        is_all = len(split) == len(counted) and not any(has_number(words_of(x)) for x in counted)
-        return bool(split) and (is_all or 2 * sum(map(has_number, split)) >= len(counted))
+        if split and 2 * sum(map(has_number, split)) >= len(counted):
+            return True
+        return 0 < len(split) == len(counted) and not any(has_number(words_of(x)) for x in counted)
 
     found = next(filter(divides, ";\t|，,"), " ")
     return _comma_or_space(lines, decimal) if found == "," else found

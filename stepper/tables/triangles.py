@@ -1,5 +1,6 @@
 """A grid as a matrix: a square, a triangle with or without its diagonal, or a condensed vector."""
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -8,39 +9,76 @@ import pandas as pd
 from scipy.spatial.distance import squareform
 
 from stepper.core.data import Floats
+from stepper.core.errors import InputError
 from stepper.core.matrices import NOISE, as_correlations, as_distances, as_similarities, as_square
 from stepper.measures.dissimilarity import MOST_OBJECTS
-from stepper.tables.blocks import MatrixBlock, is_one_sided
+from stepper.tables.blocks import MatrixBlock, blocks_of, is_one_sided
+from stepper.tables.bulk import read_rest
 from stepper.tables.grid import CellGrid, fault
 from stepper.tables.measurements import TableReading
 from stepper.tables.naming import as_index
-from stepper.tables.numerals import compact, decimal_mark, not_a_number, numbers_in
+from stepper.tables.numerals import compact, decimal_mark, not_a_number, numbers_in, proven_mark
 from stepper.tables.options import MATRICES, ReadingOptions, as_list
 
 CHECKS = dict(zip(MATRICES, (as_distances, as_similarities, as_correlations), strict=True))
 
 
-def read_square(grid: CellGrid, blocks: list[MatrixBlock], options: ReadingOptions) -> TableReading:
-    block, kind = _only_block(grid, blocks), options.kind or grid.kind
+def read_square(grid: CellGrid, options: ReadingOptions) -> TableReading:
+    block = _only_block(grid, options)
     decimal = options.decimal or decimal_mark(block.rows, grid.separator)
     rows = [_values(block, i, decimal) for i, count in enumerate(block.counts) if count]
-    square, names = _square(block, rows, kind)
+    square, names = _square(block, rows, options.kind or grid.kind)
+    return _checked(grid, block, square, names, replace(options, decimal=decimal))
+
+
+def read_large_square(grid: CellGrid, options: ReadingOptions) -> TableReading | None:
+    """Its top left corner is a small matrix of the same layout. None if that leaves any doubt."""
+    more = grid.unread
+    try:
+        block = _only_block(replace(grid, rows=[r[:-more] or r for r in grid.rows]), options)
+        decimal, n = options.decimal or decimal_mark(block.rows, grid.separator), len(block.rows)
+        corner = [_values(block, i, decimal) for i in range(n)]
+    except InputError:
+        return None
+    if set(block.counts) != {n} or block.is_half_zeros or not block.is_plainly_matrix:
+        return None
+    mark, texts = options.decimal or proven_mark(block.rows), [0] if block.labels else []
+    rest = read_rest(grid, block.lines[0], mark, texts)
+    labels = rest.pop(0).tolist() if texts and len(rest) else None
+    square = np.require(rest.to_numpy(), requirements="W")
+    is_whole = square.shape == (n + more, n + more) and square.dtype.kind in "if"
+    if not (
+        is_whole
+        and all(labels or ())
+        and np.isfinite(square).all()
+        and np.array_equal(square[:n, :n], corner)
+    ):
+        return None
+    heads = block.heads and block.heads + grid.rows[-n - 1][-more:]
+    block = replace(block, heads=heads, labels=labels)
+    return _checked(grid, block, square, block.names, replace(options, decimal=decimal))
+
+
+def _checked(
+    grid: CellGrid, block: MatrixBlock, square: Floats, names: Any, options: ReadingOptions
+) -> TableReading:
     heads = block.heads if block.shape == "square" and block.named_alike else None
     if names and heads and heads != names and len(heads) == len(names):  # in another order
         square = as_square(pd.DataFrame(square, names, heads), "The matrix", MOST_OBJECTS).values
-    kind = kind or _kind(square)
+    kind = options.kind or grid.kind or _kind(square)
     if np.isnan(square[0, 0]):  # nothing is more alike than an object and itself
         np.fill_diagonal(square, 0 if kind == "distances" else max(1, np.nanmax(square)))
     index = pd.RangeIndex(1, len(square) + 1) if names is None else as_index(names)
     square = _symmetric(square, index, options.triangle)
-    table = pd.DataFrame(compact(square), index.rename(block.corner or None), index, copy=True)
+    table = pd.DataFrame(compact(square), index.rename(block.corner or None), index, copy=False)
     CHECKS[kind](table, MOST_OBJECTS)
     title = [line for line in grid.lines if line < block.top]
     left_out = {"title": title, "skipped": grid.skipped, "triangle": as_list(options.triangle)}
-    return TableReading(table, kind, grid.separator, decimal, left_out=left_out)
+    return TableReading(table, kind, grid.separator, options.decimal, left_out=left_out)
 
 
-def _only_block(grid: CellGrid, blocks: list[MatrixBlock]) -> MatrixBlock:
+def _only_block(grid: CellGrid, options: ReadingOptions) -> MatrixBlock:
+    blocks = list(blocks_of(grid, options))
     fitting = [block for block in blocks if block.fits]
     fitting = [block for block in fitting if block.named_alike] or fitting
     if len(fitting) > 1 or not blocks:
@@ -111,8 +149,10 @@ def _all_names(block: MatrixBlock, names: list[str], n: int) -> list[str]:
 
 def _kind(square: Floats) -> str:
     """What the diagonal and the range of the values say that the matrix holds."""
-    diagonal, least, greatest = np.diagonal(square), np.nanmin(square), np.nanmax(np.abs(square))
-    if least < 0 and greatest <= 1 and not (diagonal == 0).all():
+    if not (diagonal := np.diagonal(square)).any():
+        return "distances"
+    greatest = np.nanmax(np.abs(square))
+    if np.nanmin(square) < 0 and greatest <= 1:
         return "correlations"
     if np.isnan(diagonal[0]) and greatest <= 1:
         raise fault("no-diagonal", *({"kind": kind} for kind in MATRICES))
@@ -127,6 +167,8 @@ def _symmetric(square: Floats, names: pd.Index, triangle: str | None) -> Floats:
     if triangle:
         half = np.tril(square if triangle == "lower" else square.T)
         return half + np.tril(half, -1).T
+    if np.array_equal(square, square.T):
+        return square if square.flags.c_contiguous else square.T  # the order that methods use
     differs = np.tril(np.abs(square - square.T) > NOISE * np.abs(square).max())
     if differs.any():
         i, j = np.argwhere(differs)[0]

@@ -190,7 +190,7 @@ class FormTerms:
         chosen = {name: self.quoted(self.setting(name, value_of(o))) for name, o in offered.items()}
         name = facts.get("name", "").rpartition(" ")[2]  # as in "With similarities, linkage"
         shown = {fact: self.value(name, value) for fact, value in facts.items()}
-        shown |= {"name": field.get(name, name), "other": field.get(facts.get("other", ""))}
+        shown |= {"name": field.get(name, name), "other": field.get(facts.get("other", ""), "")}
         return self.words(key, field=field, chosen=chosen, **shown)
 
     def quoted(self, text: str) -> str:

@@ -1,6 +1,7 @@
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import squareform
 
@@ -123,3 +124,35 @@ def test_a_matrix_is_never_clustered_as_coordinates(text):
 def test_read_table_gives_a_matrix_whole():
     tree = agglomerate(distances=read_table("0\n2 0\n5 9 0"), linkage="single")
     assert tree.heights.tolist() == [2, 5]
+
+
+@pytest.mark.parametrize(
+    "saving",
+    [
+        {},
+        {"header": False},
+        {"index": False},
+        {"index": False, "header": False},
+        {"sep": ";", "decimal": ",", "lineterminator": "\r\n"},
+        {"sep": " "},
+    ],
+)
+def test_a_large_square_is_left_to_pandas_and_reads_the_same(saving, monkeypatch):
+    names = [*(f"s{i}" for i in range(119)), "NA"]
+    matrix = pd.DataFrame(squareform(np.random.default_rng(0).random(7140) * 9), names, names)
+    text = "Distances\n\n" + matrix.to_csv(**saving) + "\n\n"
+    monkeypatch.delattr("stepper.tables.reading.read_square")
+    found = read_table(text)
+    assert np.array_equal(found, matrix)
+    assert list(found.index) == ([*range(1, 121)] if len(saving) == 2 else names)
+    found.iloc[0, 1] = 5  # it is the caller's own
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"), [("8", "not symmetric"), ("oops", "line 150"), ("", "Line 150")]
+)
+def test_a_slip_far_down_a_large_square_is_found(cell, message):
+    rows = [[f"{abs(i - j)}.5" if i != j else "0" for j in range(150)] for i in range(150)]
+    rows[149][100] = cell
+    with pytest.raises(InputError, match=message):
+        read_matrix("\n".join(map(",".join, rows)))

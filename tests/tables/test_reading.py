@@ -389,3 +389,12 @@ def test_any_text_gives_numbers_or_an_input_error(rows, separator, header, label
     except InputError:
         return
     assert table.size and np.isfinite(table.to_numpy(float)).all()
+
+
+@pytest.mark.parametrize(
+    "last", ["NA;7;8", " b ; 7 ; 8", 'c; "7";8', "d;7,5;8", "e;1e3;8", "f;99999999999999999999;8"]
+)
+def test_the_end_of_a_long_table_reads_as_in_a_short_one(last):
+    rows = [f"s{i};{i * 37 % 101};{i * 53 % 97}" for i in range(300)]
+    long, short = (read_table("\n".join(["k;x;y", *rows[:n], last])) for n in (300, 5))
+    assert_frame_equal(long.tail(1), short.tail(1))
