@@ -26,7 +26,7 @@ class JoiningRubric(JoiningJudge):
                 "q", part="q", rows="groups", columns="groups", shape="upper", cell="Q" + two
             ),
             ObjectsField(
-                "pair", label=Note("form.neighbours"),
+                "pair", label=Note("form.joined-nodes"),
                 of="groups", count=2, effect="join", between=" + ",
             ),
             TableField("branches", before=": ", columns="picked", cell="ℓ" + one),
