@@ -1,5 +1,6 @@
 """One frame's question: the form to answer it in, and the reply to an answer."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -123,7 +124,9 @@ class Examiner:
         if feedback.correct:
             return self._right()
         if feedback.steps[0].status == "coarse":
-            return Reply(None, feedback.hint)
+            # A crowded frame has no more than three or four digits to work from.
+            is_enough = len(re.sub(r"\D", "", str(answer)).lstrip("0")) >= 3
+            return self._right() if is_enough else Reply(None, feedback.hint)
         return self._wrong(str(answer).strip(), feedback.hint if feedback.candidates else "")
 
     @cached_property

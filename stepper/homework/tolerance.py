@@ -85,7 +85,7 @@ def is_least(values: Any, axis: int = -1) -> Any:
 def written(value: float, places: int) -> str:
     """A number as a model answer gives it, without trailing zeros where it is exact.
 
-    Unlike a frame's `Numbers`, it can always be typed and read back: no − and no ·10⁻⁷.
+    Unlike a frame's `Numbers`, it can always be typed on any keyboard: no − and no ·10⁻⁷.
     """
     text = f"{round(float(value) * (1 + NUDGE), places) + 0.0:.{places}f}"
     exact = abs(float(text) - value) <= NOISE * abs(value)
@@ -96,5 +96,5 @@ def as_typed(number: Numeral | None, places: int) -> str:
     """A student's number, to be shown beside the right one."""
     if number is None:
         return ""
-    decimals = places if number.decimals is None else min(number.decimals, places + 2)
+    decimals = places if number.decimals is None else min(max(number.decimals, 0), places + 2)
     return f"{number.value:.{decimals}f}"

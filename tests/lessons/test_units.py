@@ -148,3 +148,19 @@ def test_the_cophenetic_frames_of_similarities_say_that_they_show_distances():
 def test_a_half_is_not_rounded_away():
     numbers = Numbers(Words("en"), exact=True).to_four_digits(1511)
     assert numbers.say(296.5) == "296.5"
+
+
+@pytest.mark.parametrize("value", [115414250.3, 1.6512e-12, -2.6634e-27])
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_a_power_of_ten_is_read_as_a_frame_writes_it(value, language):
+    numbers, checker = Numbers(Words(language)), Checker(value, language=language)
+    text = numbers.scientific(value)
+    assert checker.check(text).correct
+    assert checker.check(checker.write({"result": [{"result": text}]})).correct
+    assert checker.check(numbers.scientific(1.2 * value)).correct is False
+
+
+def test_a_prediction_needs_no_more_digits_than_its_frame_has():
+    tree = stepper.agglomerate(CLUBS, "average")
+    question, examiner = stepper.film(tree)[3].question, Examiner(tree, Words("en"))
+    assert examiner.judge(question, 1, "178.2").right  # a known mistake gives it too

@@ -3,6 +3,7 @@
 function number(text) {
   const spelled = String(text ?? "")
     .replace(/[½¼¾]/g, "($&)")
+    .replace(/10(⁻?[²³¹⁰-⁹]+)/g, (_, power) => `10^${power.normalize("NFKC")}`)
     .replace(/[²³¹⁰-⁹]/g, "?") // or 2² would become 22
     .normalize("NFKC")
     .toLowerCase()
