@@ -49,7 +49,8 @@ def pools(method: Method, words: Words) -> Iterator[tuple[str, Json]]:
     count = max(IN_A_POOL // len(variants), OF_A_KIND)
     for name, options in variants:
         with suppress(InputError):
-            traces = [exercise(method.name, seed=f"site {n}", **options) for n in range(count)]
+            seeds = (f"site {options} {n}" for n in range(count))  # no two variants share a table
+            traces = [exercise(method.name, seed=seed, **options) for seed in seeds]
             tasks = [_task(Exercise("", trace, language=words.language)) for trace in traces]
             yield name, {"kind": "pool", "tasks": tasks, "ticks": [task["id"] for task in tasks]}
 
