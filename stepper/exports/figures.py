@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from stepper.core.errors import InputError, one_of, only_for, real_number, yes_or_no
 from stepper.exports.export import film_of
 from stepper.exports.selection import beats_of, check_step
+from stepper.lessons.lesson import with_unit
 from stepper.render.axes import Axes
 from stepper.render.drawing import part_of
 from stepper.render.figure import Page, figure_of
@@ -48,7 +49,7 @@ def figure(
     size
         The width and the height, in inches.
     caption
-        Keep the panel's caption.
+        Keep the panel's caption. A unit, such as millions, is always stated.
     theme
         "light", "dark" or "greyscale".
     language
@@ -73,8 +74,9 @@ def figure(
     scene = scenes[one_of("panel", panel, scenes)]
     shown = scene.panels[panel]
     only_for("sideways", yes_or_no("sideways", sideways), isinstance(shown, Plot), "plots")
-    if not yes_or_no("caption", caption) and isinstance(shown, Plot | Table | Heat):
-        shown = replace(shown, caption="")
+    is_kept = yes_or_no("caption", caption)
+    if isinstance(shown, Plot | Table | Heat):
+        shown = replace(shown, caption=with_unit(shown.caption if is_kept else "", scene.words))
     if isinstance(shown, Plot):
         shown = _turned(shown, sideways)
     width, height = _natural(shown, scene.size) if size is None else _inches(size)

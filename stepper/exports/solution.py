@@ -16,6 +16,7 @@ from stepper.exports.printed import (
     width_in_print,
 )
 from stepper.exports.sheets import AREA, GAP, Strip, lines, row, rule
+from stepper.lessons.lesson import with_unit
 from stepper.scene.panels import Groups, Key, Table, Working
 from stepper.scene.plots import Plot
 from stepper.scene.scene import Panel, Scene
@@ -61,6 +62,9 @@ def passages(deck: Deck) -> Iterator[Passage]:
         plots = panels_in(scene, Plot) if at in (0, len(scenes) - 1) else []
         plots = [plot for plot in plots if at or (has_points(plot) and not is_sorted(plot, ()))]
         opens_stage = not at or scene.stage != scenes[at - 1].stage
+        # A page has no context line for each frame, so a title says where a unit begins.
+        if at in (0, len(scenes) - 1) or scene.words.unit != scenes[at - 1].words.unit:
+            scene = replace(scene, idea=with_unit(scene.idea, scene.words))
         yield Passage(scene, opens_stage, key, tables, groups, plots)
 
 

@@ -1,10 +1,15 @@
 """Long and tiny numbers: the film's unit, the digits that matter, and answers in that unit."""
 
+import io
+
+import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
 
 import stepper
+from stepper.exports.deck import deck_of
+from stepper.exports.solution import passages
 from stepper.homework.check import Checker
 from stepper.homework.predictions import Examiner
 from stepper.language.maths import plain
@@ -164,3 +169,13 @@ def test_a_prediction_needs_no_more_digits_than_its_frame_has():
     tree = stepper.agglomerate(CLUBS, "average")
     question, examiner = stepper.film(tree)[3].question, Examiner(tree, Words("en"))
     assert examiner.judge(question, 1, "178.2").right  # a known mistake gives it too
+
+
+def test_a_handout_and_a_lone_panel_state_their_unit():
+    tree = stepper.agglomerate(CLUBS[:3] * 1e6)
+    ideas = [p.scene.idea for p in passages(deck_of(stepper.film(tree, opening=True)))]
+    assert ideas[:2] == ["3 objects and 2 variables", "from A to B · values in millions"]
+    drawn = io.StringIO()
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        stepper.figure(tree, "tree").savefig(drawn, format="svg")
+    assert "values in millions" in drawn.getvalue()
