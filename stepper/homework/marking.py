@@ -1,16 +1,22 @@
 """The marking that all methods share: judge an answer, then replay mistaken rules to explain it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import chain, takewhile
-from typing import Any
+from math import inf
+from typing import Any, NamedTuple
 
 from stepper.homework.form import Answer, NumberField, TableField
 from stepper.homework.notes import Note
 from stepper.homework.rubric import Rubric, Way, mistaken
+from stepper.homework.tolerance import NOISE
 from stepper.homework.verdicts import FollowThrough, Verdict, score_of, too_coarse
 
-WHOLE = float("inf")  # the reach of an explanation that covers all that was written
+WHOLE = inf  # the reach of an explanation that covers all that was written
+MOST_RETRIES = 32  # which is every way through five slips
+
+Decisions = tuple[int, ...]  # what `FollowThrough` does at each slip
+Judged = tuple[Way[Any], list[Verdict]]
 
 
 @dataclass(frozen=True)
@@ -22,13 +28,26 @@ class MarkedAnswer:
     replayed: bool = False  # mistaken rules were tried on it
 
 
+class _Retry(NamedTuple):
+    """A run that goes on from one more slip in another way."""
+
+    decisions: Decisions
+    lost: float  # the marks that it loses in any case
+
+
+class _Run(NamedTuple):
+    way: Way[Any]
+    decisions: Decisions
+    verdicts: list[Verdict]
+    merit: tuple[float, int]
+    retries: list[_Retry]
+
+
 def mark(rubric: Rubric[Any], answer: Answer) -> MarkedAnswer:
     way, verdicts = best_way(rubric, answer)
     causes: list[Way[Any]] = []
     if _reach(verdicts) < len(verdicts):
-        causes = _causes(rubric, answer, way.rules, verdicts)
-        if outset := next((cause for cause in causes if cause.once), None):
-            verdicts = _charged_once(rubric, verdicts, list(_replay(rubric, answer, outset)))
+        causes, verdicts = _diagnosed(rubric, answer, way.rules, verdicts)
     elif any(v.short for v in verdicts) and _hides_mistake(rubric, answer, way.rules):
         verdicts = [too_coarse(v, rubric.places) if v.short else v for v in verdicts]
         causes = [mistaken(way.rules, "too-coarse")]
@@ -42,30 +61,58 @@ def mark(rubric: Rubric[Any], answer: Answer) -> MarkedAnswer:
     return MarkedAnswer(numbered, score, tuple(causes), way.note, replayed)
 
 
-def best_way(rubric: Rubric[Any], answer: Answer) -> tuple[Way[Any], list[Verdict]]:
+def best_way(rubric: Rubric[Any], answer: Answer) -> Judged:
     """Of the right ways, the one by which the answer does best."""
-    tried = []
-    for way, verdicts in _right_ways(rubric, answer):
-        if _reach(verdicts) == len(verdicts):
-            return way, verdicts
-        tried.append((way, verdicts))
-    return max(tried, key=lambda each: merit(rubric, each[1])[::-1])
+    return _best(rubric, answer, chain([Way(rubric.rules)], rubric.other_ways(answer)))
 
 
 def merit(rubric: Rubric[Any], verdicts: list[Verdict]) -> tuple[float, int]:
     return round(score_of(verdicts, rubric.out_of), 9), _reach(verdicts)
 
 
-def _right_ways(rubric: Rubric[Any], answer: Answer) -> Iterator[tuple[Way[Any], list[Verdict]]]:
-    for way in chain([Way(rubric.rules)], rubric.other_ways(answer)):
-        follow = FollowThrough()
-        yield way, list(rubric.judge(answer, way.rules, follow))
-        if follow.used:  # a number may be miscopied, and the work go on from the right one
-            yield way, list(rubric.judge(answer, way.rules, FollowThrough(allowed=False)))
+def _best(rubric: Rubric[Any], answer: Answer, ways: Iterable[Way[Any]]) -> Judged:
+    """Judge by each way, following every slip. Then take slips as miscopied, where that may help.
+
+    The runs that score best are varied first, in case there are too many to try.
+    """
+    runs = []
+    for way in ways:
+        runs.append(run := _judged(rubric, answer, way, (), inf))
+        if all(verdict.right for verdict in run.verdicts):
+            return way, run.verdicts
+    best = max(runs, key=lambda run: run.merit)
+    marks = max(rubric.out_of, sum(verdict.asked for verdict in best.verdicts))
+    waiting = [(run, retry) for run in runs for retry in run.retries]
+    for _ in range(MOST_RETRIES):
+        limit = (1 - best.merit[0] - NOISE) * marks  # a better run loses less than this
+        if not (waiting := [(run, retry) for run, retry in waiting if retry.lost < limit]):
+            break
+        old, retry = waiting.pop(max(range(len(waiting)), key=lambda at: waiting[at][0].merit))
+        run = _judged(rubric, answer, old.way, retry.decisions, limit)
+        waiting += [(run, retry) for retry in run.retries]
+        best = max(best, run, key=lambda run: run.merit[0])
+    if best.decisions:  # again, with the working that the student will see
+        return best.way, list(rubric.judge(answer, best.way.rules, FollowThrough(best.decisions)))
+    return best.way, best.verdicts
 
 
-def _replay(rubric: Rubric[Any], answer: Answer, way: Way[Any]) -> Iterator[Verdict]:
-    return rubric.judge(answer, way.rules, FollowThrough())
+def _judged(
+    rubric: Rubric[Any], answer: Answer, way: Way[Any], decisions: Decisions, limit: float
+) -> _Run:
+    """One run of the judge. It is given up once it has lost too much."""
+    follow, verdicts, retries = FollowThrough(decisions, shown=not decisions), [], []
+    lost, known = 0.0, len(decisions)
+    for verdict in rubric.judge(answer, way.rules, follow):
+        verdicts.append(verdict)
+        own = 1 - verdict.credit if verdict.asked else 0.0
+        for slip, (ways, is_row) in list(enumerate(follow.forks))[known:]:
+            before, known = (*decisions, *[0] * (slip - len(decisions))), slip + 1
+            is_lost = is_row and len(verdict.entries) <= 1  # it has no table that could yet earn
+            at_least = lost + own if is_lost else lost
+            retries += [_Retry((*before, other), at_least) for other in range(1, ways)]
+        if (lost := lost + own) >= limit:
+            return _Run(way, decisions, verdicts, (0.0, 0), retries)
+    return _Run(way, decisions, verdicts, merit(rubric, verdicts), retries)
 
 
 def _reach(verdicts: Iterable[Verdict]) -> int:
@@ -75,58 +122,71 @@ def _reach(verdicts: Iterable[Verdict]) -> int:
 
 def _explained(verdicts: Iterable[Verdict]) -> float:
     """How many steps a replay reproduces."""
-    for count, verdict in enumerate(verdicts):
-        if not verdict.right and verdict.status not in ("partial", "missing"):
-            return count
-    return WHOLE
+    return next((step for step, verdict in enumerate(verdicts) if _is_faulty(verdict)), WHOLE)
 
 
-def _causes(
+def _is_faulty(verdict: Verdict) -> bool:
+    return verdict.status in ("wrong", "coarse")
+
+
+def _replay(rubric: Rubric[Any], answer: Answer, way: Way[Any]) -> Judged:
+    """As far as the first step that these rules do not reproduce."""
+    verdicts = []
+    for verdict in rubric.judge(answer, way.rules, FollowThrough(shown=False)):
+        verdicts.append(verdict)
+        if _is_faulty(verdict):
+            break
+    return way, verdicts
+
+
+def _furthest(replays: list[Judged]) -> tuple[float, list[Way[Any]]]:
+    most = max((_explained(verdicts) for _, verdicts in replays), default=0)
+    return most, [way for way, verdicts in replays if _explained(verdicts) == most]
+
+
+def _diagnosed(
     rubric: Rubric[Any], answer: Answer, rules: Any, verdicts: list[Verdict]
-) -> list[Way[Any]]:
-    """The mistakes that reproduce the most of the answer, the first wrong step included."""
+) -> tuple[list[Way[Any]], list[Verdict]]:
+    """The mistakes that reproduce the most of the answer, the first wrong step included.
+
+    Also the verdicts, after a mistake at the outset has been charged only once.
+    """
     first = _reach(verdicts)
     slip = verdicts[first].slip
     own = [mistaken(rules, slip)] if slip else []
-    if verdicts[first].status in ("missing", "partial"):
-        return own
-    # One slip, with right work after it, explains the answer as far as that work goes.
-    as_slip = first + 1 + _explained(verdicts[first + 1 :])
+    if not _is_faulty(verdicts[first]):
+        return own, verdicts
     # A mistake at the outset costs only once, so it must show in a number if the form has any.
     fields = (field for section in rubric.form.sections for field in section.fields)
-    shows = verdicts[first].entries or not any(
-        isinstance(x, NumberField | TableField) for x in fields
-    )
+    has_numbers = any(isinstance(field, NumberField | TableField) for field in fields)
+    shows = verdicts[first].entries or not has_numbers
     ways = [way for way in rubric.mistakes(rules) if shows or not way.once]
-    reach, found = _best_replays(rubric, answer, [way for way in ways if not way.rare])
+    replays = [_replay(rubric, answer, way) for way in ways if not way.rare]
+    reach, found = _furthest(replays)
+    # One slip, with right work after it, explains the answer as far as that work goes.
+    as_slip = first + 1 + _explained(verdicts[first + 1 :])
     if reach < as_slip or (own and reach == as_slip < WHOLE):
         reach, found = as_slip if own else as_slip - 0.5, own
     if reach < WHOLE or not found:
-        further, others = _best_replays(rubric, answer, [way for way in ways if way.rare])
-        return others if further > reach or (further == WHOLE and not found) else found
-    return found
-
-
-def _best_replays(
-    rubric: Rubric[Any], answer: Answer, ways: list[Way[Any]]
-) -> tuple[float, list[Way[Any]]]:
-    replays = (rubric.judge(answer, way.rules, FollowThrough(shown=False)) for way in ways)
-    counts = [_explained(replay) for replay in replays]
-    most = max(counts, default=0)
-    return most, [way for way, count in zip(ways, counts, strict=True) if count == most]
-
-
-def _charged_once(
-    rubric: Rubric[Any], verdicts: list[Verdict], replay: list[Verdict]
-) -> list[Verdict]:
-    after = _reach(verdicts) + 1
-    return max(verdicts[:after] + replay[after:], verdicts, key=lambda v: merit(rubric, v))
+        further, others = _furthest([_replay(rubric, answer, way) for way in ways if way.rare])
+        found = others if further > reach or (further == WHOLE and not found) else found
+    for way, replay in replays:
+        fit = replay[first].credit if first < len(replay) else 0.0
+        if (
+            way.once
+            and verdicts[first].status == "wrong"
+            and fit > max(verdicts[first].credit, 0.5)
+        ):  # it explains most of that step
+            charged = verdicts[: first + 1] + _best(rubric, answer, [way])[1][first + 1 :]
+            if merit(rubric, charged) > merit(rubric, verdicts):
+                found, verdicts = found or [way], charged
+    return found, verdicts
 
 
 def _hides_mistake(rubric: Rubric[Any], answer: Answer, rules: Any) -> bool:
     return any(
         not way.rare
-        and all(verdict.right for verdict in _replay(rubric, answer, way))
+        and all(verdict.right for verdict in _replay(rubric, answer, way)[1])
         and rubric.changes_answer(way)
         for way in rubric.mistakes(rules)
     )

@@ -138,7 +138,8 @@ class QuantitiesRubric(TraceRubric[R]):
                 yield replace(verdict, working=shown).at(section, row)
             for cell, quantity in cells.items():
                 found = entry(cell, given[cell]) if cell in given else None
-                is_used = found and (_is_carried(found, follow, slips) or found.fit)
+                is_due = self._is_asked(quantity, self.working)
+                is_used = (found or is_due) and _is_used(found, follow, slips)
                 own[quantity.name] = np.float64(
                     given[cell].value if is_used else quantity.given(own)[0]
                 )
@@ -170,15 +171,17 @@ class QuantitiesRubric(TraceRubric[R]):
         yield self.filled(numbers)
 
 
-def _is_carried(entry: Entry, follow: FollowThrough, slips: set[float]) -> bool:
+def _is_used(entry: Entry | None, follow: FollowThrough, slips: set[float]) -> bool:
     """Once most numbers are wrong, work goes on only from one that does not look invented."""
-    if (is_carried := follow.carries([entry])) or entry.fit:
-        return is_carried
-    value, right = entry.number.value, entry.honest[0]
-    is_likely = not slips or abs(value - right) < 2 / 3 * max(abs(value), abs(right))
-    is_new = value not in {0, *slips}
-    slips.add(value)
-    return is_likely and is_new and follow.carries_any([entry])
+    is_carried = any(follow.carries([entry] if entry else [], due=1))
+    if entry and entry.fit:
+        return True
+    if entry and not follow.is_mostly_right:
+        value, right = entry.number.value, entry.honest[0]
+        is_near = not slips or abs(value - right) < 2 / 3 * max(abs(value), abs(right))
+        is_carried = is_near and value not in {0, *slips} and follow.carries_any(entry)
+    slips.add(entry.number.value if entry and is_carried else 0)
+    return is_carried
 
 
 def _worked_out(quantities: Iterable[NamedNumber], rounding: bool = False) -> dict[str, Any]:

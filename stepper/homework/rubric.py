@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from stepper.core.data import Data
 from stepper.core.errors import InputError, one_of
-from stepper.homework.form import Answer, AnswerForm
+from stepper.homework.form import Answer, AnswerForm, Group
 from stepper.homework.notes import Note
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers.labels import Labels
@@ -106,6 +106,11 @@ class Rubric(ABC, Generic[R]):
     @cached_property
     def solution(self) -> Answer:
         return next(self.solutions(self.rules, self.working))
+
+    def comes_later(self, section: str, field: str, groups: Iterable[Group], done: int) -> bool:
+        """Whether the solution makes this choice after the step that follows those `done`."""
+        rows = self.solution.get(section, [])[done + 1 :]
+        return any(sorted(row[field]) == sorted(groups) for row in rows)
 
     def changes_answer(self, way: Way[R]) -> bool:
         """Whether the right answer is wrong by these rules."""

@@ -1,15 +1,18 @@
 """What marking finds, as data: the words come from the catalogue when feedback is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, TypeVar
 
 from stepper.core.data import Floats
-from stepper.homework.form import Group
+from stepper.homework.form import Group, Row
 from stepper.homework.notes import Note
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers.labels import Labels, misplaced
 from stepper.homework.tolerance import Match, as_typed, match, written
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -53,34 +56,88 @@ class Verdict:
 
 
 class FollowThrough:
-    """Decides whether later steps are judged from a student's wrong numbers.
+    """Decides at each slip whether the later steps are judged from it, or from what was right.
 
-    They are while at least as many numbers were right. Invented numbers would otherwise make
-    the rest of the task as easy as the student likes.
+    A slip that is not followed leaves no trace, just like a blank. The marker tries it both ways
+    and keeps the better, so leaving something out cannot beat getting it wrong.
     """
 
-    def __init__(self, allowed: bool = True, shown: bool = True) -> None:
+    def __init__(
+        self, decisions: Sequence[int] = (), allowed: bool = True, shown: bool = True
+    ) -> None:
+        self.decisions = decisions  # for the first slips; 0 follows one, as the later ones are
+        self.allowed = allowed  # whether wrong numbers are followed at all
         self.shown = shown  # whether the student will see these verdicts, and so their working
-        self.allowed, self.balance, self.used = allowed, 0, False
+        self.forks: list[tuple[int, bool]] = []  # each slip's ways on, and whether it is a row
+        self._balance = 0  # the right numbers so far, less the wrong and the blank ones
+        self.is_early = False  # the row in hand belongs to a later step
 
-    def carries(self, entries: Sequence[Entry]) -> bool:
-        self.balance += sum(1 if entry.fit else -1 for entry in entries)
-        return self.balance >= 0 and self.carries_any(entries)
+    def choice(self, *ways: T, is_row: bool = False) -> T:
+        """One of the ways to go on from a slip. To follow it comes first."""
+        slip = len(self.forks)
+        self.forks.append((len(ways), is_row))
+        return ways[self.decisions[slip] if slip < len(self.decisions) else 0]
 
-    def carries_any(self, entries: Sequence[Entry]) -> bool:
-        """For numbers from which the next step is real work, however wrong they are."""
-        carried = self.allowed and not all(entry.fit for entry in entries)
-        self.used |= carried
-        return carried
+    def rows(self, rows: Sequence[Row]) -> Iterator[tuple[int, Row]]:
+        """The rows to judge, with their numbers. One that is written twice counts once."""
+        said = list(map(_said, rows))
+        for number, row in enumerate(rows):
+            self.is_early = said.index(said[number]) == number
+            while self.is_early:
+                self.is_early = False
+                yield number, row
+
+    def step(self, own: T | None, due: Sequence[T], comes_later: bool = False) -> T | None:
+        """What is made of a wrong row: its own step if that can be made, a due one, or None.
+
+        If it `comes_later` in the solution, a row may be missing, and `rows` then gives it again.
+        """
+        steps = [*due, None] if own is None else [own, *due, None]
+        ways = [(step, False) for step in steps]
+        if comes_later and due:
+            ways.append((due[0], True))
+        step, self.is_early = self.choice(*ways, is_row=True)
+        return step
+
+    def carries_any(self, entry: Entry) -> bool:
+        """For a number from which the next step is real work, however wrong it is."""
+        return self.allowed and not entry.fit and self.choice(True, False)
+
+    def carries(self, entries: Sequence[Entry], due: int = 0) -> list[bool]:
+        """Which wrong numbers the work goes on from, if half of those `due` so far were right.
+
+        Invented numbers would otherwise make the rest of the task as easy as the student likes.
+        """
+        self._balance += 2 * sum(bool(entry.fit) for entry in entries) - max(due, len(entries))
+        return [self.is_mostly_right and self.carries_any(entry) for entry in entries]
+
+    @property
+    def is_mostly_right(self) -> bool:
+        return self._balance >= 0
 
 
 def score_of(verdicts: Sequence[Verdict], out_of: int = 1) -> float:
-    """The share of the marks. The task fixes how many there are, so more writing adds none."""
+    """The share of the marks. The task fixes how many there are, so more writing adds none.
+
+    What is wrong and was not asked for takes the place of marks that are lost anyway, or adds to
+    the total.
+    """
     if all(verdict.right for verdict in verdicts):
         return 1.0
     asked = [verdict.credit for verdict in verdicts if verdict.asked]
     lost = sum(1 - verdict.credit for verdict in verdicts if not verdict.asked)
-    return sum(asked) / (max(out_of, len(asked)) + lost)
+    return sum(asked) / max(out_of, len(asked), sum(asked) + lost)
+
+
+def spare(verdict: Verdict) -> Verdict:
+    """On a step that only an earlier slip made necessary. It neither earns nor costs."""
+    return replace(verdict, asked=False, credit=1.0)
+
+
+def _said(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _said(own) for key, own in value.items()}
+    return value.value if isinstance(value, Numeral) else sorted(value)
 
 
 def right(given: str) -> Verdict:

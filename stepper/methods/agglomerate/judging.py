@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, compress
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,7 @@ from stepper.homework.verdicts import (
 from stepper.measures.linkages import pairs
 from stepper.methods.agglomerate.merging import Matrix, MergingRules
 
+IGNORE_HEIGHTS = ("single", "complete", "average", "weighted")  # in working out the new row
 FORMULAS = {
     "single": "min({ac}, {bc})",
     "complete": "max({ac}, {bc})",
@@ -43,6 +44,11 @@ FORMULAS = {
     "flexible": "(1 − β)·({ac} + {bc}) / 2 + β·{ab}",
     "within": "{sum} / {pairs}",
 }
+
+
+def _due(matrix: Matrix) -> list[tuple[int, int]]:
+    """The closest pairs; or any, once all have been overlooked."""
+    return matrix.closest() or list(combinations(matrix.clusters, 2))[:1]
 
 
 class TreeJudge(TraceRubric[MergingRules]):
@@ -74,13 +80,19 @@ class TreeJudge(TraceRubric[MergingRules]):
             yield together(*before).at("start")
             before = []
         levels, astray = [sorted(matrix.clusters.values())], False
-        for number, row in enumerate(answer.get("merges", [])):
+        for number, row in follow.rows(answer.get("merges", [])):
             if "pair" not in row or len(matrix.clusters) == 1:
                 continue
-            below = matrix.levels.copy()
-            merge, astray = self._on_merge(matrix, row, total, follow, astray)
+            below, left = matrix.levels.copy(), len(matrix.clusters)
+            merge, is_wrong = self._on_merge(matrix, row, total, follow, astray)
+            if len(matrix.clusters) == left:
+                yield replace(merge, asked=False).at("merges", number)
+                continue
+            astray |= is_wrong
+            if follow.is_early:
+                row = {"pair": row["pair"]}
             others = matrix.clusters.keys() - {matrix.newest} if "matrix" in self.working else ()
-            due = {(matrix.slot_of[row["pair"][0][0]], other) for other in others}
+            due = {(matrix.newest, other) for other in others}
             after = self._on_cells(matrix, "matrix", row.get("matrix"), due, follow)
             branches = self._on_branches(matrix, below, row) if self.trace.halved else []
             verdict = together(*before, merge, *branches, *after)
@@ -88,11 +100,9 @@ class TreeJudge(TraceRubric[MergingRules]):
             before = []
             levels.append(sorted(matrix.clusters.values()))
         while len(matrix.clusters) > 1:
-            a, b, *_ = matrix.closest()[0] if matrix.open.any() else matrix.clusters
+            a, b = _due(matrix)[0]
             yield missing(self._right_line(matrix, a, b, total))
-            if rules.linkage.height == "total":
-                total[:] = [bound + matrix.honest(a, b)[0] for bound in total]
-            matrix.merge(a, b)
+            self._merge(matrix, a, b, total)
         for number, row in enumerate(answer.get("cuts", [])):
             if "clusters" in row:
                 verdict = self._on_cut(levels, row["clusters"])
@@ -135,19 +145,18 @@ class TreeJudge(TraceRubric[MergingRules]):
     def _on_merge(
         self, matrix: Matrix, row: Row, total: Any, follow: FollowThrough, astray: bool
     ) -> tuple[Verdict, bool]:
-        """Judge a merge, then make it. Also tells whether any pair so far was wrong."""
+        """Judge a merge, then make it. Also tells whether its pair was wrong."""
         left, other = row["pair"]
         height: Any = row.get("height")
         given = self._line(left, other, as_typed(height, self.places)) if follow.shown else ""
         a, b = matrix.slot(left), matrix.slot(other)
         if a is None or b is None or a == b:
-            best = [self._right_line(matrix, *two, total) for two in matrix.closest()[:1]]
-            first, *others = sorted({matrix.slot_of[member] for member in left + other})
-            for slot in others:
-                matrix.merge(first, slot)
-            return wrong(
-                given, "".join(best), Note("hint.no-such-cluster"), "no-such-cluster"
-            ), True
+            expected = self._right_line(matrix, *_due(matrix)[0], total)
+            slots = sorted({matrix.slot_of[member] for member in left + other})
+            made = self._gone_on_with(matrix, row, slots, follow) or ()
+            for slot in made[1:]:
+                self._merge(matrix, made[0], slot, total)
+            return wrong(given, expected, Note("hint.no-such-cluster"), "no-such-cluster"), True
         honest, margin = self._heights(matrix, a, b, total), self._margin(matrix, a, b)
         entry = Entry("", height, honest, self.places, margin) if height else None
         fit = entry.fit if entry else Match.RIGHT
@@ -155,7 +164,7 @@ class TreeJudge(TraceRubric[MergingRules]):
         slip = "stale-row" if is_stale else None
         if matrix.may_choose(a, b, exactly=self._is_sharp(height, honest[0])):
             expected = self._right_line(matrix, a, b, total) if follow.shown else ""
-            shown = [(a, b)]
+            shown, made = [(a, b)], (a, b)
             number = (
                 on_entry(entry, given, expected, self._height_hint(matrix, a, b)) if entry else None
             )
@@ -163,7 +172,7 @@ class TreeJudge(TraceRubric[MergingRules]):
             verdict = on_choice_and_number(Verdict("right", given, expected), number, earned)
             verdict = replace(verdict, slip=slip) if slip else verdict
         else:
-            shown, astray = [*matrix.closest()[:1], (a, b)], True
+            shown = [*matrix.closest()[:1], (a, b)]
             if fit == Match.SHORT and match(height, matrix.honest(*shown[0]), self.places):
                 slip = "early-rounding"
             elif fit:
@@ -171,20 +180,36 @@ class TreeJudge(TraceRubric[MergingRules]):
             expected = self._right_line(matrix, *shown[0], total) if follow.shown else ""
             verdict = wrong(given, expected, Note("hint.closest"), slip)
             verdict = replace(verdict, entries=(entry,) if entry else ())
-            if fit:
+            made = self._gone_on_with(matrix, row, (a, b), follow)
+            if fit and made == (a, b):
                 matrix.overlook()
         if not verdict.right and follow.shown:
             verdict = replace(verdict, working=tuple(self._working(matrix, *two) for two in shown))
-        if entry and follow.carries([entry]):
+        if made == (a, b) and self._is_carried(entry, matrix, follow):
             times = 2 if matrix.rules.heights == "halved" else 1
             matrix.adopt(a, b, times * height.value - sum(total) / 2)
-        if matrix.linkage.height == "total":
-            total[0] += min(matrix.honest(a, b)) - margin
-            total[1] += max(matrix.honest(a, b)) + margin
-        matrix.merge(a, b)
+        if made:
+            self._merge(matrix, *made, total)
         if matrix.rules.places < self.places:
             verdict = replace(verdict, short=True)
-        return verdict, astray
+        return verdict, shown != [(a, b)]
+
+    def _is_carried(self, entry: Entry | None, matrix: Matrix, follow: FollowThrough) -> bool:
+        """Whether later numbers are worked out from this wrong height."""
+        is_used = self.trace.halved or matrix.linkage.name not in IGNORE_HEIGHTS
+        return any(follow.carries([entry] if entry and (is_used or entry.fit) else [], due=1))
+
+    def _gone_on_with(self, matrix: Matrix, row: Row, slots: Any, follow: FollowThrough) -> Any:
+        """The clusters that merge after a wrong pair."""
+        done = len(self.labels) - len(matrix.clusters)
+        is_early = self.comes_later("merges", "pair", row["pair"], done)
+        return follow.step(slots if len(slots) > 1 else None, _due(matrix), is_early)
+
+    def _merge(self, matrix: Matrix, a: int, b: int, total: Any) -> None:
+        if matrix.linkage.height == "total":
+            total[0] += min(matrix.honest(a, b)) - self._margin(matrix, a, b)
+            total[1] += max(matrix.honest(a, b)) + self._margin(matrix, a, b)
+        matrix.merge(a, b)
 
     def _margin(self, matrix: Matrix, a: int, b: int) -> float:
         """Half a unit more for a number that is worked out from rounded ones."""
@@ -248,7 +273,7 @@ class TreeJudge(TraceRubric[MergingRules]):
                 replace(v, working=working, slip=slip) if v.status == "wrong" else v
                 for v in verdicts
             ]
-        for a, b in faulty if follow.carries(list(entries.values())) else ():
+        for a, b in compress(entries, follow.carries(list(entries.values()), len(due))):
             matrix.adopt(a, b, cells[a, b].value)
         return verdicts
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,8 @@ from stepper.homework.tolerance import NOISE, places_for, rounded, written
 from stepper.homework.verdicts import FollowThrough, Verdict, missing, on_strays, right, wrong
 from stepper.methods.dbscan.fast import Flags
 from stepper.methods.dbscan.reading import KINDS, clusters_of, read_sheet
+
+MOST_CARRIED = 2
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ class DensityRubric(TraceRubric[DensityRules]):
     def judge(
         self, answer: Answer, rules: DensityRules, follow: FollowThrough
     ) -> Iterator[Verdict]:
-        """Each step goes on from the student's own one before, if that has few slips."""
+        """Each step goes on from the student's own one before."""
         near, names = self._near(rules), self.labels.names
         given = [
             tuple(sorted({row, *sum(own["neighbours"], ())})) if own else None
@@ -95,19 +97,15 @@ class DensityRubric(TraceRubric[DensityRules]):
         show = [f"N({name}) = " for name in names]
         texts = [[g and self.labels.show(g, True) for g in groups] for groups in (given, due)]
         yield from self._on_objects("neighbourhoods", show, *texts)
-        if _carries(follow, given, due):
-            near = np.array(
-                [np.isin(range(len(near)), g or d) for g, d in zip(given, due, strict=True)]
-            )
+        for row in _carried(follow, given, due):
+            near[row] = np.isin(range(len(near)), given[row] or ())
 
         is_core = near.sum(axis=1) >= rules.enough
-        stated, kinds = (
-            [own.get("kind") for own in self._rows(answer, "kinds")],
-            _kinds(near, is_core, rules),
-        )
+        stated = [own.get("kind") for own in self._rows(answer, "kinds")]
+        kinds = _kinds(near, is_core, rules)
         yield from self._on_objects("kinds", [f"{name}: " for name in names], stated, kinds)
-        if _carries(follow, stated, kinds):
-            is_core = np.array([(s or k) == "core" for s, k in zip(stated, kinds, strict=True)])
+        for row in _carried(follow, stated, kinds):
+            is_core[row] = stated[row] == "core"
 
         groups = first_row(answer, "result").get("clusters")
         yield self._on_clusters(groups, _open_clusters(near, is_core, rules)).at("result")
@@ -210,11 +208,10 @@ def _group(flags: Flags) -> Group:
     return tuple(np.flatnonzero(flags).tolist())
 
 
-def _carries(follow: FollowThrough, given: Sequence[Any], due: Sequence[Any]) -> bool:
-    slips = sum(bool(own) and own != wanted for own, wanted in zip(given, due, strict=True))
-    carried = follow.allowed and 0 < slips <= 2
-    follow.used |= carried
-    return carried
+def _carried(follow: FollowThrough, given: Sequence[Any], due: Sequence[Any]) -> list[int]:
+    """The objects from whose wrong lines the work goes on. More would let any clusters be right."""
+    slips = (row for row, own in enumerate(given) if follow.allowed and own and own != due[row])
+    return list(islice((row for row in slips if follow.choice(True, False)), MOST_CARRIED))
 
 
 def _kinds(near: Flags, is_core: Flags, rules: DensityRules) -> list[str]:

@@ -1,7 +1,9 @@
 """Marking a divisive tree. A step is a split: the two parts, and the diameter of the whole."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -33,6 +35,9 @@ from stepper.homework.verdicts import (
     wrong,
 )
 from stepper.methods.divide.reading import read_splits
+
+MOST_TIES = 12  # splits that are followed from one step
+Split = tuple[Group, ...]  # its two parts
 
 
 def splinters(
@@ -94,7 +99,7 @@ class DivideRubric(TraceRubric[Preparation]):
         yield from self.source.facts()
         yield (distances := self.source.matrices(self.rules)[0])
         for row in self.solution["splits"]:
-            whole = tuple(sorted(sum(row["parts"], ())))
+            whole = _whole(row["parts"])
             for left in [(), *(group for group, _ in splinters(distances, whole, None, None))]:
                 rest = [member for member in whole if member not in left]
                 near = distances[np.ix_(rest, rest)].sum(axis=1) / max(len(rest) - 1, 1)
@@ -115,49 +120,65 @@ class DivideRubric(TraceRubric[Preparation]):
         kept = [*matrices, *rounded(matrices, self.places)]
         return [(matrix, places) for places in (None, self.places) for matrix in kept]
 
-    def _line(self, left: Group, right: Group, height: str) -> str:
-        parts = " | ".join(self.labels.show(part, True) for part in sorted((left, right)))
-        return f"{parts}: {height}" if height else parts
+    def _line(self, parts: Split, height: str) -> str:
+        shown = " | ".join(self.labels.show(part, True) for part in sorted(parts))
+        return f"{shown}: {height}" if height else shown
 
-    def _right_split(self, distances: Floats, cluster: Group) -> tuple[Group, Group, str]:
-        left = next(group for group, stops in splinters(distances, cluster, None, None) if stops)
-        right = tuple(row for row in cluster if row not in left)
-        return left, right, written(_diameter(distances, cluster), self.places)
+    def _right_line(self, distances: Floats, parts: Split) -> str:
+        return self._line(parts, written(_diameter(distances, _whole(parts)), self.places))
 
-    def _widest(self, distances: Floats, clusters: Collection[Group]) -> tuple[Group, Group, str]:
-        return self._right_split(distances, max(clusters, key=lambda c: _diameter(distances, c)))
+    def _right_splits(self, distances: Floats, clusters: Iterable[Group]) -> list[Split]:
+        """Of each widest cluster, through every tie; the usual one first."""
+        widths = {own: _diameter(distances, own) for own in clusters if len(own) > 1}
+        found = (
+            tuple(sorted([left, tuple(row for row in whole if row not in left)]))
+            for whole, width in widths.items()
+            if width >= max(widths.values()) * (1 - NOISE)
+            for within in (None, set(whole))
+            for left, stops in splinters(distances, whole, within, None)
+            if stops
+        )
+        return list(dict.fromkeys(islice(found, MOST_TIES)))
 
     def judge(self, answer: Answer, rules: Preparation, follow: FollowThrough) -> Iterator[Verdict]:
         layers, clusters = self._layers(rules), OwnClusters(len(self.labels), "together")
         exact, overlooked, astray = layers[0][0], set[Group](), False
-        for number, row in enumerate(answer.get("splits", [])):
-            if len(parts := row.get("parts", [])) != 2 or len(clusters) == len(self.labels):
+        for number, row in follow.rows(answer.get("splits", [])):
+            parts = row.get("parts", [])
+            if len(parts) != 2 or len(clusters) == len(self.labels):
                 continue
-            whole = tuple(sorted(sum(parts, ())))
-            given = self._line(parts[0], parts[1], as_typed(row.get("height"), self.places))
+            whole = _whole(parts)
+            given = self._line(parts, as_typed(row.get("height"), self.places))
             rivals = [c for c in clusters if len(c) > 1 and (c not in overlooked or c == whole)]
-            due = self._widest(exact, rivals or [c for c in clusters if len(c) > 1])
+            due = self._right_splits(exact, rivals or clusters)
+            expected = self._right_line(exact, due[0])
             if whole not in clusters or not all(parts):
                 hint = Note("hint.no-such-cluster")
-                verdict = wrong(given, self._line(*due), hint, "no-such-cluster")
+                verdict = wrong(given, expected, hint, "no-such-cluster")
             elif any(
                 _diameter(d, whole) >= max(_diameter(d, c) for c in rivals) * (1 - NOISE)
                 for d, _ in layers
             ):
                 verdict = self._on_split(layers, row, given, len(whole) > 2 and not astray)
             else:
-                overlooked.add(tuple(sorted(due[0] + due[1])))
-                verdict = wrong(given, self._line(*due), Note("hint.widest"), "not-widest")
-            astray |= verdict.status == "wrong" and not verdict.entries
+                verdict = wrong(given, expected, Note("hint.widest"), "not-widest")
+            if verdict.status == "wrong" and not verdict.entries:
+                is_real = all(parts) and any(part not in clusters for part in parts)
+                is_early = self.comes_later("splits", "parts", parts, len(clusters) - 1)
+                if not (parts := follow.step(parts if is_real else None, due, is_early)):
+                    yield replace(verdict, asked=False).at("splits", number)
+                    continue
+                astray = True
+                if verdict.slip == "not-widest" and _whole(parts) == whole:
+                    overlooked.add(_whole(due[0]))
             clusters.split(parts)
             yield verdict.at("splits", number)
-        while open_ := [cluster for cluster in clusters if len(cluster) > 1]:
-            split = self._widest(exact, open_)
-            clusters.split(split[:2])
-            yield missing(self._line(*split))
+        while len(clusters) < len(self.labels):
+            clusters.split(parts := self._right_splits(exact, clusters)[0])
+            yield missing(self._right_line(exact, parts))
 
     def _on_split(self, layers: list[Any], row: Row, given: str, earned: bool) -> Verdict:
-        whole, unfinished = tuple(sorted(sum(row["parts"], ()))), False
+        whole, unfinished = _whole(row["parts"]), False
         for distances, places in layers:
             for side in row["parts"]:
                 stops = dict(splinters(distances, whole, set(side), places)).get(side)
@@ -165,15 +186,13 @@ class DivideRubric(TraceRubric[Preparation]):
                 if stops:
                     honest = [_diameter(d, whole) for d, _ in layers]
                     return self._on_height(honest, row, given, earned)
-        expected = self._line(*self._right_split(layers[0][0], whole))
+        exact = layers[0][0]
+        expected = self._right_line(exact, self._right_splits(exact, [whole])[0])
         slip = "splinter-unfinished" if unfinished else None
         return wrong(given, expected, Note("hint.splinter"), slip)
 
     def _on_height(self, honest: list[float], row: Row, given: str, earned: bool) -> Verdict:
-        expected, number = (
-            self._line(row["parts"][0], row["parts"][1], written(honest[0], self.places)),
-            None,
-        )
+        expected, number = self._line(row["parts"], written(honest[0], self.places)), None
         if "height" in row:
             margin = self.margin if self.rules.scale else 0.0
             entry = Entry("", row["height"], honest, self.places, margin)
@@ -185,7 +204,7 @@ class DivideRubric(TraceRubric[Preparation]):
 
     def has_ties(self) -> bool:
         pairs = [row["parts"] for row in self.solution["splits"]]
-        wholes = [tuple(sorted(left + right)) for left, right in pairs]
+        wholes = list(map(_whole, pairs))
         for distances, places in self._layers(self.rules):
             if len({round(_diameter(distances, whole), 9) for whole in wholes}) < len(wholes):
                 return True
@@ -196,24 +215,32 @@ class DivideRubric(TraceRubric[Preparation]):
         return False
 
     def solutions(self, rules: Preparation, working: Collection[str]) -> Iterator[Answer]:
-        tree, rows = self.trace, []
-        distances, clusters = (
-            self.source.matrices(rules)[0],
-            OwnClusters(len(self.labels), "together"),
-        )
-        for split in range(1, self.out_of + 1):
-            if rules == self.rules:
-                parts = [tuple(sorted(map(int, tree.members_of(n)))) for n in tree.parts_of(split)]
-            else:
-                parts = list(self._widest(distances, [c for c in clusters if len(c) > 1])[:2])
-            height = self.rounded(_diameter(distances, parts[0] + parts[1]))
-            rows.append({"parts": sorted(parts), "height": height})
-            clusters.split(parts)
-        yield {"splits": rows}
+        distances, tree = self.source.matrices(rules)[0], self.trace
+        usual = [
+            tuple(sorted(tuple(sorted(map(int, tree.members_of(n)))) for n in tree.parts_of(split)))
+            for split in range(1, self.out_of + 1)
+        ]
+        waiting = [usual if rules == self.rules else []]
+        for place, begun in enumerate(waiting):
+            clusters, path = OwnClusters(len(self.labels), "together"), list[Split]()
+            for step in range(self.out_of):
+                is_new = step >= len(begun)
+                tied = self._right_splits(distances, clusters) if is_new or not place else []
+                parts = tied[0] if is_new else begun[step]
+                waiting += [[*path, other] for other in tied if other != parts]
+                clusters.split(parts)
+                path.append(parts)
+            heights = (self.rounded(_diameter(distances, _whole(parts))) for parts in path)
+            rows = zip(map(list, path), heights, strict=True)
+            yield {"splits": [{"parts": parts, "height": height} for parts, height in rows]}
 
     def task(self) -> list[Note]:
         rule, hand_in = Note("rule.divide"), Note("task.hand-in.splits")
         return [Note("task.divide"), *self.source.task(), rule, Note("task.ties"), hand_in]
+
+
+def _whole(parts: Sequence[Group]) -> Group:
+    return tuple(sorted(sum(parts, ())))
 
 
 def _diameter(distances: Floats, cluster: Group) -> float:

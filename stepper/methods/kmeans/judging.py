@@ -27,11 +27,14 @@ from stepper.homework.verdicts import (
     missing,
     on_strays,
     right,
+    spare,
     together,
     wrong,
 )
 from stepper.methods.kmeans.passes import Passes, PassRules, RoundState
 from stepper.methods.kmeans.paths import MOST_MISSING, KMeansPaths
+
+MOST_TIES = 4  # ends of a round that may stand for a miscopied one
 
 
 def groups_in(clusters: Ints) -> list[Group]:
@@ -67,38 +70,45 @@ class KMeansJudge(KMeansPaths):
         seen, is_hurt, outset = [sorted(groups_in(first.clusters + 1))], False, list[Verdict]()
         if start := first_row(answer, "start"):
             outset, state = self._on_numbers(passes, start, state, state, follow, asked=False)
-        for number, row in enumerate(rows):
+        for number, row in follow.rows(rows):
             groups = row.get("clusters", [])
-            if number == 0 and state.clusters.min() >= 0 and _same(groups, state.clusters):
-                if not self._at_rest(passes, state):  # the start, written out
+            if number == made == 0 and state.clusters.min() >= 0 and _same(groups, state.clusters):
+                if self._at_rest(passes, state):
+                    seen = []
+                elif follow.choice(True, False):  # the start, written out
                     parts, state = self._on_numbers(passes, row, state, state, follow, asked=False)
                     outset += parts
                     continue
-                seen = []
+            is_due = made < self.rounds and not over
             is_new = bool(groups) and sorted(filter(None, groups)) not in seen
-            asked = (
-                is_new
-                and made < self.out_of
-                and not (is_hurt and len([*filter(None, groups)]) < self.fit.k)
-            )
+            asked = is_new and is_due
             table, nearest = self._on_distances(passes, row, state, follow, asked)
             if not groups:
                 outset += table
                 continue
             ends = self._results(passes, first) if rules.line == "result" else None
             verdict, new = self._on_groups(passes, groups, state, ends, nearest)
-            if (
-                len(rows) == 1
-                and not verdict.right
-                and _same(groups, self.fit.labels.to_numpy() - 1)
-            ):
-                hint = Note("task.hand-in.working.kmeans.rounds")  # the result, with no rounds
-                verdict = replace(verdict, hint=hint, working=())
+            if not verdict.right:
+                is_early = is_due and self.comes_later("rounds", "clusters", groups, made)
+                if is_early and len(rows) == 1:  # the result, with no rounds
+                    hint = Note("task.hand-in.working.kmeans.rounds")
+                    verdict = replace(verdict, hint=hint, working=())
+                due = ends or self._ends(passes, state)
+                if not (end := follow.step(new, due[:MOST_TIES] if is_due else [], is_early)):
+                    yield replace(verdict, asked=False).at("rounds", number)
+                    continue
+                if end is not new and is_due:
+                    asked = is_new = True
+                new, row = end, {} if follow.is_early else row
+            elif is_hurt and len([*filter(None, groups)]) < self.fit.k:
+                verdict = replace(verdict, credit=0.0)
             parts, new = self._on_numbers(passes, row, state, new, follow, asked)
             verdict = together(*outset, *table, replace(verdict, asked=asked), *parts)
-            yield verdict.at("rounds", number)
+            yield (spare(verdict) if is_hurt and not verdict.asked else verdict).at(
+                "rounds", number
+            )
             made, outset, is_hurt = made + is_new, [], is_hurt or not verdict.right
-            seen.append(sorted(filter(None, groups)))
+            seen.append(sorted(groups_in(new.clusters)))
             over, state = ends is not None or self._is_last(rules, first, state, new, made), new
         if outset:
             yield together(*outset)
@@ -108,8 +118,8 @@ class KMeansJudge(KMeansPaths):
         ):
             new, made = next(passes.after(state)), made + 1
             over, state = self._is_last(rules, first, state, new, made), new
-            if made <= self.out_of or not is_hurt:  # a slip adds no rounds to the task
-                yield replace(missing(self._line(state)), asked=made <= self.out_of)
+            if made <= self.rounds or not is_hurt:  # a slip adds no rounds to the task
+                yield replace(missing(self._line(state)), asked=made <= self.rounds)
 
     def _on_groups(
         self,
@@ -202,10 +212,15 @@ class KMeansJudge(KMeansPaths):
 
         due = set(np.ndindex(shape)) if asked else ()
         verdicts = self.on_table("distances", cells, due, entry, "hint.cell")
-        is_carried = follow.carries([each for verdict in verdicts for each in verdict.entries])
-        return verdicts, is_least(own[:, np.argsort(order)]) if is_carried and len(
-            cells
-        ) == own.size else None
+        count = len(due) if "distances" in self.working else 0
+        kept, carried = honest[0, order].T.copy(), False
+        for verdict in verdicts:
+            for cell, is_carried in zip(
+                cells, follow.carries(verdict.entries, count), strict=False
+            ):
+                if is_carried:
+                    kept[cell], carried = own[cell], True
+        return verdicts, is_least(kept[:, np.argsort(order)]) if carried else None
 
     def _on_numbers(
         self,
@@ -235,12 +250,12 @@ class KMeansJudge(KMeansPaths):
             filled = [c for c in order.values() if (state.clusters == c).any()]
             working = tuple(self._mean(passes.points, state, c) for c in filled)
             parts[0] = replace(parts[0], working=working)
-            if follow.carries_any(parts[0].entries):
-                means = means.copy()
-                for (cluster, j), number in cells.items():
-                    means[order.get(cluster, 0), j] = np.clip(number.value, -1e100, 1e100)
-                if len(np.unique(means, axis=0)) < k:  # then any assignment would be a tie
-                    means = state.centres
+            means = means.copy()
+            for (cluster, j), own in zip(cells, parts[0].entries, strict=False):
+                if follow.carries_any(own):
+                    means[order.get(cluster, 0), j] = np.clip(own.number.value, -1e100, 1e100)
+            if len(np.unique(means, axis=0)) < k:  # then any assignment would be a tie
+                means = state.centres
         if state.clusters.min() >= 0:
             given = {0: row["within_ss"]} if "within_ss" in row else {}
             parts += self.on_table(

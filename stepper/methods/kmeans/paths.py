@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial.distance import pdist
@@ -29,7 +30,11 @@ class KMeansPaths(TraceRubric[PassRules]):
         # Of a run that goes round in a cycle, each partition is asked for once.
         self.most_rounds = fit.rounds - 1 if fit.stopped == "cycle" else self.options["max_iter"]
         self._known_ends: dict[object, list[RoundState]] = {}
-        self.out_of = len(next(self._paths(self.rules))) - 1
+        self.rounds = len(next(self._paths(self.rules))) - 1
+
+    @cached_property
+    def out_of(self) -> int:  # type: ignore[override]
+        return self.rounds if {"rounds", "distances"} & {*self.working} else 1
 
     def _start(self, rules: PassRules) -> tuple[Passes, RoundState]:
         points, start = self.source.tables(rules.recipe)[0], self.fit.start

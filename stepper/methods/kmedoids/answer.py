@@ -34,6 +34,7 @@ from stepper.homework.verdicts import (
     on_entry,
     on_strays,
     right,
+    spare,
     wrong,
 )
 from stepper.methods.kmedoids.choices import Choices, MedoidRules
@@ -97,29 +98,36 @@ class MedoidsRubric(TraceRubric[MedoidRules]):
     def judge(self, answer: Answer, rules: MedoidRules, follow: FollowThrough) -> Iterator[Verdict]:
         choices, asked = self._choices(rules), "rounds" in self.working
         path, is_astray = list[Group](), False
-        for number, row in enumerate(answer.get("rounds", [])):
+        for number, row in follow.rows(answer.get("rounds", [])):
             medoids = tuple(sorted(sum(row.get("medoids", []), ())))
             if len(set(medoids)) != self.trace.k:
                 continue
+            runs, done = list(choices.runs(path)), len(path)
+            due = list(dict.fromkeys(run[done] for run in runs if len(run) > done))
             if medoids in path:  # said again, perhaps to show that nothing helps
-                if "cost" in row:
-                    verdict = self._on_cost(choices, medoids, row, False)
-                    yield replace(verdict, asked=False).at("rounds", number)
-                continue
+                if "cost" not in row:
+                    continue
+                verdict = replace(self._on_cost(choices, medoids, row, False), asked=False)
+                if verdict.right or not due or follow.choice(True, False):
+                    yield (spare(verdict) if is_astray else verdict).at("rounds", number)
+                    continue
             # Medoids that were left out are passed over, if a right run leads on to these.
-            leading = (run for run in choices.runs(path) if medoids in run)
-            run = min(leading, key=lambda run: run.index(medoids), default=[])
-            for skipped in run[len(path) : run.index(medoids)] if run else []:
-                path.append(skipped)
+            leading = (run[done : run.index(medoids) + 1] for run in runs if medoids in run[done:])
+            run, is_spare = min(leading, key=len, default=[]), is_astray and done >= self._rounds
+            if len(run) == 1 or (run and follow.choice(True, False)):
                 if asked:
-                    yield self._missing(choices, skipped)
-            if run:
-                is_choice = bool(path) or not choices.is_start_given
+                    yield from (self._missing(choices, skipped) for skipped in run[:-1])
+                is_choice = bool(path or run[1:]) or not choices.is_start_given
                 verdict = self._on_cost(choices, medoids, row, is_choice and asked)
+                path += run
             else:
-                verdict, is_astray = self._wrong_medoids(choices, path, medoids, row), True
-            path.append(medoids)
-            yield replace(verdict, asked=asked and len(path) <= self._rounds).at("rounds", number)
+                verdict = self._wrong_medoids(choices, path, medoids, row)
+                if not (made := follow.step(None if medoids in path else medoids, due)):
+                    yield replace(verdict, asked=False).at("rounds", number)
+                    continue
+                path, is_astray = [*path, made], True
+            verdict = replace(verdict, asked=asked and len(path) <= self._rounds)
+            yield (spare(verdict) if is_spare else verdict).at("rounds", number)
         runs = list(choices.runs(path))
         if asked and path not in runs:
             rest = runs[0][len(path) : self._rounds if is_astray else None]  # a slip adds no rounds

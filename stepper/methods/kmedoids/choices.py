@@ -11,7 +11,7 @@ from stepper.core.data import Floats
 from stepper.homework.form import Group
 from stepper.homework.recipes import Preparation
 from stepper.homework.tolerance import NOISE
-from stepper.methods.kmedoids.fast import adding_costs, swap_costs, with_medoid
+from stepper.methods.kmedoids.fast import adding_costs, cost_of, swap_costs, with_medoid
 from stepper.methods.kmedoids.trace import KMedoids
 
 MOST_WAYS = 500  # through the ties of one task
@@ -40,7 +40,7 @@ class Choices:
         return self.distances[list(medoids)].min(axis=0)
 
     def cost(self, medoids: Group) -> float:
-        return float(self.terms(medoids).sum())
+        return cost_of(self.distances, medoids)
 
     def _least(self, costs: Floats) -> list[int]:
         return np.flatnonzero(costs <= costs.min() * (1 + NOISE) + self.blur).tolist()

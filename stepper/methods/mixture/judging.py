@@ -68,6 +68,7 @@ class MixtureJudge(TraceRubric[MixtureRules]):
         spread = float(np.sqrt(self.points.var(axis=0).min()))
         self.places = places_for(spread**2 if spread < 1 else 1)
         (n, d), k = self.points.shape, fit.k
+        self.usual = ("responsibilities",) if fit.iterations else ()  # else they are the result
         self.spreads = covariance_cells(d)[self.kind.shape]  # those that the form has
         self.shapes = {
             "responsibilities": (n, k),
@@ -178,10 +179,18 @@ class MixtureJudge(TraceRubric[MixtureRules]):
             yield verdict.at("iteration")
             if verdict.right:
                 return [*honest, own]
-            is_real = name != "responsibilities" or not _is_trivial(own)
-            if is_real and follow.carries_any(verdict.entries):
-                return [own]
+            if name != "responsibilities" or not _is_trivial(own):
+                return self._gone_on_with(name, cells, verdict, honest, follow)
         return honest
+
+    def _gone_on_with(
+        self, name: str, cells: Cells, verdict: Verdict, honest: list[Floats], follow: FollowThrough
+    ) -> list[Floats]:
+        own, carried = honest[0].copy(), list(map(follow.carries_any, verdict.entries))
+        for cell, entry, is_carried in zip(cells, verdict.entries, carried, strict=False):
+            if is_carried or entry.fit:
+                own[self._place(name, cell)] = np.clip(entry.number.value, -1e30, 1e30)
+        return [own] if any(carried) else [*honest, own]
 
     def _level(self, model: Guess, rules: MixtureRules) -> float:
         logs = log_densities(self.points, model, rules.power_in)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -33,21 +34,18 @@ class JoiningJudge(TraceRubric[JoiningRules]):
         self, answer: Answer, rules: JoiningRules, follow: FollowThrough
     ) -> Iterator[Verdict]:
         star, is_whole = Star(self.source, rules), True
-        for number, row in enumerate(answer.get("joins", [])):
+        for number, row in follow.rows(answer.get("joins", [])):
             if not row or len(star.nodes) == 3:
                 continue
             parts = [*self._on_sums(star, row, follow), *self._on_q(star, row, follow)]
-            if is_whole := self._is_pair(star, row.get("pair", ())):
-                a, b = sorted(node[0] for node in row["pair"])
-                parts += [self._on_pair(star, a, b), *self._on_branches(star, row, a, b)]
-                star = star.joined(a, b)
-                parts += self._on_matrix(star, row, a, follow)
-            else:
-                parts += [missing(self._line(star, *star.best()[0]))] * 2  # a pair, and branches
-                star = star.joined(*star.best()[0])
-            yield together(*parts).at("joins", number)
-            if not is_whole:
-                break
+            verdict, pair = self._on_pair(star, row.get("pair", ()), follow)
+            if pair is None:
+                yield replace(verdict, asked=False).at("joins", number)
+                continue
+            row = {} if follow.is_early else row
+            parts += [verdict, *self._on_branches(star, row, *pair)]
+            star = star.joined(*pair)
+            yield together(*parts, *self._on_matrix(star, row, pair[0], follow)).at("joins", number)
         while len(star.nodes) > 3:
             yield missing(self._line(star, *star.best()[0]))
             star, is_whole = star.joined(*star.best()[0]), False
@@ -68,17 +66,19 @@ class JoiningJudge(TraceRubric[JoiningRules]):
     def _line(self, star: Star, a: int, b: int) -> str:
         return " + ".join(self.labels.show(star.nodes[node]) for node in (a, b))
 
-    def _is_pair(self, star: Star, pair: Any) -> bool:
-        return len(set(pair)) == 2 and all(star.nodes.get(node[0]) == node for node in pair)
-
-    def _on_pair(self, star: Star, a: int, b: int) -> Verdict:
-        given, best = self._line(star, a, b), star.best()[0]
+    def _on_pair(self, star: Star, pair: Any, follow: FollowThrough) -> tuple[Verdict, Pair | None]:
+        """The verdict, and the pair from which the work goes on."""
+        best, done = star.best(), len(self.labels) - len(star.nodes)
+        is_early = self.comes_later("joins", "pair", pair, done)
+        if len(set(pair)) != 2 or any(star.nodes.get(node[0]) != node for node in pair):
+            return missing(self._line(star, *best[0])), follow.step(None, best, is_early)
+        a, b = sorted(node[0] for node in pair)
         if (a, b) in star.best(rounding=True):
-            return right(given)
-        name = self._namer(star, "Q")
-        working = tuple(f"{name(i, j)} = {self._text(star.q[:, i, j])}" for i, j in (best, (a, b)))
-        verdict = wrong(given, self._line(star, *best), Note("hint.least-q"))
-        return replace(verdict, working=working)
+            return right(self._line(star, a, b)), (a, b)
+        name, both = self._namer(star, "Q"), (best[0], (a, b))
+        working = tuple(f"{name(i, j)} = {self._text(star.q[:, i, j])}" for i, j in both)
+        verdict = wrong(self._line(star, a, b), self._line(star, *best[0]), Note("hint.least-q"))
+        return replace(verdict, working=working), follow.step((a, b), best, is_early)
 
     def _on_branches(self, star: Star, row: Row, *joined: int) -> list[Verdict]:
         lengths, name = star.branches(*joined), self._namer(star, "ℓ")
@@ -95,7 +95,7 @@ class JoiningJudge(TraceRubric[JoiningRules]):
         given, name = _among(row.get("sums"), due), self._namer(star, "r")
         scale, entry = self._scaled(star, given, lambda at: (name(at[1]), star.sums[:, at[1]]))
         verdicts = self.on_table("sums", given, due, entry, "hint.cell")
-        for (_, node), number in _carried(given, entry, follow):
+        for (_, node), number in self._carried("sums", given, due, entry, follow):
             star.sums[:, node] = scale * number.value
             star.work_out_q()
         return verdicts
@@ -106,7 +106,7 @@ class JoiningJudge(TraceRubric[JoiningRules]):
         given, name = _among(row.get("q"), star.pairs), self._namer(star, "Q")
         scale, entry = self._scaled(star, given, lambda at: (name(*at), star.q[:, at[0], at[1]]))
         verdicts = self.on_table("q", given, star.pairs, entry, "hint.cell")
-        for (a, b), number in _carried(given, entry, follow):
+        for (a, b), number in self._carried("q", given, star.pairs, entry, follow):
             star.q[:, a, b] = scale * number.value
         return verdicts
 
@@ -133,20 +133,19 @@ class JoiningJudge(TraceRubric[JoiningRules]):
 
         given = _among(row.get("matrix"), due)
         verdicts = self.on_table("matrix", given, due, entry, "hint.cell")
-        for (a, b), number in _carried(given, entry, follow):
+        for (a, b), number in self._carried("matrix", given, due, entry, follow):
             star.d[:, a, b] = star.d[:, b, a] = number.value
             star.add_up()
         return verdicts
+
+    def _carried(
+        self, part: str, given: Cells, due: list[Pair], entry: MakeEntry, follow: FollowThrough
+    ) -> Iterator[tuple[Pair, Numeral]]:
+        """The wrong numbers from which the work goes on."""
+        entries, count = [entry(*x) for x in given.items()], len(due) if part in self.working else 0
+        return compress(given.items(), follow.carries(entries, count))
 
 
 def _among(cells: Mapping[Pair, Numeral] | None, due: Collection[Pair]) -> Cells:
     """A form may still hold the cells of a pair that the student has since changed."""
     return {at: cells[at] for at in due if at in cells} if cells else {}
-
-
-def _carried(given: Cells, entry: MakeEntry, follow: FollowThrough) -> list[tuple[Pair, Numeral]]:
-    """The wrong numbers from which the work goes on."""
-    entries = {at: entry(at, number) for at, number in given.items()}
-    if not follow.carries(list(entries.values())):
-        return []
-    return [(at, own.number) for at, own in entries.items() if not own.fit]

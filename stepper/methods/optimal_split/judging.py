@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, combinations, compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -139,7 +139,7 @@ class SplitJudge(TraceRubric[SplitRules]):
             k, end = cell[0] + 1, cell[1] + 1
             honest = tables.losses()[:, k, end].tolist()
             entry = Entry(f"L({k}, {end})", number, honest, self.places, self.margin * k)
-            if cell in losses and follow.carries([entry]):
+            if cell in losses and follow.carries([entry])[0]:
                 tables.fixed[k, end] = number.value
             return entry
 
@@ -147,16 +147,17 @@ class SplitJudge(TraceRubric[SplitRules]):
         due = set(combinations(range(tables.n), 2)) if self.working else set()
         for verdict in self.on_table("variation_matrix", cells, due, variation, "hint.variation"):
             yield verdict.at("tables")
-            if follow.carries(verdict.entries):
-                for (i, j), entry in zip(cells, verdict.entries, strict=True):
-                    if not entry.fit:
-                        tables.v[:, i, j + 1] = entry.number.value
+            carried = follow.carries(verdict.entries, len(due) if verdict.asked else 0)
+            for (i, j), number in compress(cells.items(), carried):
+                tables.v[:, i, j + 1] = number.value
         due = {cell for cell in due if self._is_loss(cell)}
         for k, end in [
             cell for cell in losses if np.isinf(tables.losses()[0, cell[0] + 1, cell[1] + 1])
         ]:
             given = f"L({k + 1}, {end + 1}) = {as_typed(losses.pop((k, end)), self.places)}"
             yield replace(wrong(given, "", self._min_size()), asked=False).at("tables")
+        if "table" in self.working:
+            follow.carries([], len(due - losses.keys()))
         for verdict in self.on_table("table", losses, due, loss, "hint.recursion"):
             yield verdict.at("tables")
 
