@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Integral, Real
 from typing import Any
 
@@ -46,9 +47,11 @@ class Numbers:
     def like(cls, words: Words, values: Any, exact: bool = False, power: int = 0) -> "Numbers":
         """Enough decimals for about three digits of the typical one of `values`."""
         sizes = np.abs(np.asarray(values, float)).ravel()
-        sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
-        typical = float(np.median(sizes)) / 10.0**power if sizes.size else 1.0
-        return replace(cls.for_one(words, typical, exact and not power), power=power)
+        sizes = np.sort(sizes[np.isfinite(sizes) & (sizes > 0)])
+        middle = len(sizes) // 2  # np.median takes ten times as long over a few numbers
+        typical = (sizes[middle] + sizes[~middle]) / 2 / 10.0**power if sizes.size else 1.0
+        numbers = cls.for_one(words, float(typical), exact and not power)
+        return replace(numbers, power=power) if power else numbers
 
     @classmethod
     def for_one(cls, words: Words, value: float, exact: bool = False) -> "Numbers":
@@ -182,7 +185,7 @@ class Numbers:
         A number gets brackets where its sign or form would be misread. An `int` is a count,
         and has no unit.
         """
-        operands = [value for value in values.values() if isinstance(value, Real)]
+        operands = [x for x in values.values() if isinstance(x, Real)] if self.exact else []
         return self.among(operands)._filled(parse(template), values)
 
     def series(
@@ -225,6 +228,15 @@ class Numbers:
 
     def _decimal(self, value: float) -> tuple[str, bool]:
         """The digits, and whether they are the whole truth."""
+        if value not in self._written:  # most of a frame's numbers were in the frame before
+            self._written[value] = self._write(value)
+        return self._written[value]
+
+    @cached_property
+    def _written(self) -> dict[float, tuple[str, bool]]:
+        return {}
+
+    def _write(self, value: float) -> tuple[str, bool]:
         if not math.isfinite(value):
             return ("–" if math.isnan(value) else "∞" if value > 0 else "−∞"), True
         decimals, value = self._decimals_of(value), value / 10.0**self.power

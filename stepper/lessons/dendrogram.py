@@ -74,7 +74,8 @@ class Dendrogram:
 
     def _is_too_wide(self) -> bool:
         """For its leaves to stand side by side."""
-        if self.n > MOST_SIDEWAYS:
+        long_key = self.names.renames_objects and not self.is_key  # at the foot, in many lines
+        if self.n > MOST_SIDEWAYS or (long_key and self.n > 20):
             return False
         return self.is_key or self.n * (max(map(columns_in, self.names.objects)) + 1) > 24
 

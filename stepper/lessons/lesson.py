@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
@@ -17,9 +17,9 @@ from stepper.language.units import Unit
 from stepper.language.words import Words
 from stepper.registry import METHODS
 from stepper.scene.listing import CodeLine, Pseudocode
-from stepper.scene.panels import Heat, Key, Table
+from stepper.scene.panels import MOST_KEYED, Heat, Key, Table
 from stepper.scene.plots import Plot
-from stepper.scene.scene import Film, Panel, Scene, Typical, type_size
+from stepper.scene.scene import Film, Layout, Panel, Scene, Typical, panels_of, type_size
 
 T = TypeVar("T", bound=Trace[Any])
 DOT = " · "  # between the parts of a context line
@@ -129,18 +129,28 @@ class Lesson(ABC, Generic[T]):
 
     @property
     def typical_beats(self) -> list[Beat]:
-        """The frames in which panels with the share `FIT` are measured: the fullest ones."""
-        return [self.beats[at] for at in range(min(len(self.beats), 5))]
+        """The frames in which text is measured. They should be few, and include the fullest."""
+        return of_each_kind(self.beats)
 
-    def typical_panels(self, scene: Callable[[Beat], Scene]) -> Iterator[Panel]:
-        """The first frame waits for these. Plots are not measured, so they may be left out."""
+    def texts(self, beat: Beat) -> Iterable[Layout]:
+        """What is measured of a typical frame. The first frame waits for it, so a lesson may
+        leave out its plots, and its tables of a fixed share."""
+        return [self._recent_scene(beat).layout]
+
+    @cached_property
+    def _recent_scene(self) -> Callable[[Beat], Scene]:
+        return lru_cache(16)(self.scene)
+
+    def _typical_panels(self) -> Iterator[Panel]:
+        shown = self.beats[0], self.beats[-1]  # a player needs these two whole in any case
         for beat in self.typical_beats:
-            yield from scene(beat).panels.values()
+            for part in [self._recent_scene(beat).layout] if beat in shown else self.texts(beat):
+                yield from panels_of(part)
 
     def frames(self) -> Callable[[int], Scene]:
         """From a frame's place to its scene, with what all frames of the film have in common."""
-        scene = lru_cache(16)(self.scene)  # the typical ones are shown next
-        typical = Typical(lambda: self.typical_panels(scene))
+        few = len(self.trace.data) <= MOST_KEYED  # then a size of type is promised
+        scene, typical = self._recent_scene, Typical(self._typical_panels, always=few)
 
         def framed(at: int) -> Scene:
             own, listing = scene(self.beats[at]), self.listing(self.beats[at].kind)

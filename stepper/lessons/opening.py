@@ -15,10 +15,11 @@ from stepper.lessons.measurements import column_numbers
 from stepper.lessons.objects import ObjectMap
 from stepper.registry import METHODS
 from stepper.scene.panels import MOST_KEYED, Cell, Key, Label, Table, Working
-from stepper.scene.scene import FIT, Layout, Panel, Scene, beside, type_size
+from stepper.scene.scene import FIT, Layout, Panel, Scene, beside, smallest, type_size
 
-MOST_SPELLED, MOST_HEADS, LONGEST = 12, 4, 24  # rows, columns, and letters in a label
-BESIDE_MAP = 56  # letters across a table that leaves room for the map
+MOST_HEADS, MOST_COLUMNS, LONGEST = 4, 16, 24  # that are spelled out; that show; letters in a label
+LETTERS = 1750  # across a frame, times their type size
+BESIDE_MAP = 0.72  # of that, for a table that leaves room for the map
 
 
 def given_table(trace: Trace[Any]) -> Data:
@@ -61,19 +62,22 @@ def _measurements(data: Data, words: Words) -> Scene:
     (n, p), names = data.values.shape, Names(data)
     objects, variables = words("opening.objects", count=n), words("opening.variables", count=p)
     title = words("opening.size", objects=objects, variables=variables)
-    heads = [names.keyed_variable(column) for column in range(min(p, MOST_HEADS + 1))]
+    size, formats = type_size(n, p), column_numbers(words, data.values)
+    across, spelled = LETTERS / smallest(size), min(p, MOST_HEADS + 1)
+    cells = sum(len(formats(v).text(data.values[0, v])) + 2 for v in range(min(p, MOST_COLUMNS)))
+    heads = [names.keyed_variable(column) for column in range(spelled)]
     is_spelled = p <= MOST_HEADS and max(map(columns_in, heads)) <= LONGEST
-    table, key = _table(names, heads if is_spelled else names.variables, words)
-    seen = ObjectMap.of_data(data, words)
-    share = FIT if n <= MOST_SPELLED else 6 if p <= 2 else 8
-    layout: Layout = beside((table, share), (seen.plot(), 4.5))
+    table, key = _table(names, heads if is_spelled else names.variables, words, across - cells)
     if is_spelled:
-        key = replace(key, variables=())
-        row_heads = max(columns_in(plain(head.text)) for head in islice(table.rows, MOST_KEYED))
-        if p > 2 and row_heads + sum(map(columns_in, heads)) > BESIDE_MAP:
-            layout = table  # all of the data matter more than a projection of them
-    stage, size = words("opening.data"), type_size(n)
-    return Scene(words, "", title, layout, stage, size, footnote=seen.remark, key=key)
+        key, cells = replace(key, variables=()), max(cells, sum(map(columns_in, heads)))
+    row_heads = max(columns_in(plain(head.text)) for head in islice(table.rows, MOST_KEYED))
+    seen = ObjectMap.of_data(data, words)
+    layout: Layout = beside((table, FIT), (seen.plot(), 1))
+    if p > 2 and n <= MOST_KEYED and row_heads + cells > BESIDE_MAP * across:
+        layout = replace(table, grows=True)  # all of the data matter more than a projection of them
+    return Scene(
+        words, "", title, layout, words("opening.data"), size, footnote=seen.remark, key=key
+    )
 
 
 def _correlations(data: Data, words: Words) -> Scene:
@@ -85,14 +89,11 @@ def _correlations(data: Data, words: Words) -> Scene:
     )
 
 
-def _table(names: Names, heads: Sequence[str], words: Words) -> tuple[Table, Key]:
-    """The rows are their own key, where there is room for every label."""
+def _table(names: Names, heads: Sequence[str], words: Words, room: float = 0) -> tuple[Table, Key]:
+    """The rows are their own key, where each label is short or has so many letters of `room`."""
     values, n = names.data.values, len(names.data)
     formats = column_numbers(words, values)
-    is_key = (
-        not MOST_SPELLED < n <= MOST_KEYED
-        and max(map(columns_in, names.data.names[:1000])) <= LONGEST
-    )
+    is_key = max(map(columns_in, names.data.names[:1000])) + 4 <= max(room, LONGEST + 4)
     table = Table(
         "data",
         "",

@@ -11,7 +11,6 @@ from stepper.language.numbers import Numbers
 from stepper.language.words import Words
 from stepper.lessons.dendrogram import MOST_SIDEWAYS, Dendrogram, tree_numbers
 from stepper.lessons.distances import DistanceLesson
-from stepper.lessons.lesson import Beat
 from stepper.lessons.objects import ObjectMap
 from stepper.results.hierarchy import Hierarchy
 from stepper.scene.panels import MOST_KEYED, Colour, Groups, Heat, Key, Label, Table, Working
@@ -103,7 +102,7 @@ class TreeLesson(DistanceLesson[T]):
     @cached_property
     def map(self) -> ObjectMap:
         found = ObjectMap.of_source(self.trace.source, self.words)
-        cramped = len(self.trace.data) > MOST_SIDEWAYS and found.titles and found.titles[1]
+        cramped = self.large and not self.dendrogram.sideways and found.titles and found.titles[1]
         return replace(found, titles=None) if cramped else found
 
     @cached_property
@@ -142,13 +141,6 @@ class TreeLesson(DistanceLesson[T]):
         data = self.trace.data if len(self.trace.data) > MOST_KEYED else self.names.short
         return self.words.members(data, self.trace.members_of(node), IN_TITLE)
 
-    @property
-    def typical_beats(self) -> list[Beat]:
-        """Those in the middle have the longest names and the most clusters."""
-        last = len(self.beats) - 1
-        places = {*range(min(last, 5)), *range(last // 2 - 1, min(last // 2 + 2, last)), last - 1}
-        return [self.beats[at] for at in sorted(places)]
-
     def key_beside(self, shown: Dendrogram, in_play: Iterable[int] = ()) -> Key:
         return self.key(in_play, "tree" if shown.is_key else "")
 
@@ -162,12 +154,12 @@ class TreeLesson(DistanceLesson[T]):
         self, matrix: Layout, working: Working, partition: Groups, objects: Plot, tree: Plot
     ) -> Layout:
         """The more objects there are, the more of the frame the tree takes."""
-        n = len(self.trace.data)
         if not self.large:
             numbers = stacked((matrix, FIT), (working, FIT), (partition, FIT))
             return beside((numbers, FIT), (stacked((objects, 1), (tree, 1.1)), 1))
-        if n <= MOST_SIDEWAYS:
+        if self.dendrogram.sideways:
             rest = stacked((matrix, 4.3), (beside((working, 1.15), (objects, 1)), 5.7))
             return beside((rest, 7.8), (tree, 4.2))
         above = beside((matrix, 5), (working, 4.1), (objects, 2.9))
-        return stacked((above, 3.3), (replace(tree, caption=""), 6.7))
+        share = 3.3 if len(self.trace.data) > MOST_SIDEWAYS else 5.5
+        return stacked((above, share), (replace(tree, caption=""), 10 - share))

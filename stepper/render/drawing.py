@@ -87,7 +87,7 @@ def draw(scene: Scene) -> Drawing:
         drawing.heading.extend(run._replace(colour="muted") for run in runs)
         box = box.inset(top=32 + runs[-1].y - runs[0].y)
     if scene.title:
-        runs = heading_lines(scene.title, box.inset(top=2), 32, 24, bold=True)
+        runs = heading_lines(scene.title, box.inset(top=2), 32, smallest(scene.size), bold=True)
         drawing.heading.extend(runs)
         box = box.inset(top=50 + runs[-1].y - runs[0].y)
     for note, height in reversed(foot_of(scene, box.width)):
@@ -105,7 +105,7 @@ def foot_of(scene: Scene, width: float) -> list[tuple[Key | Pseudocode, float]]:
     foot: list[tuple[Key | Pseudocode, float]]
     foot = [(key, key_height(key, width, size)) for key in (remark, scene.shown_key) if key]
     if scene.shows_listing and listing and listing.lit is not None:
-        foot.append((listing, listing_height(listing, width, size)))
+        foot.append((listing, listing_height(listing, width, scene.size)))
     return foot
 
 
@@ -130,7 +130,7 @@ def part_of(panel: Panel, box: Box, scene: Scene, largest: int | None = None) ->
     if isinstance(panel, Key):
         return Part(panel, box, [], draw_key(panel, box, smallest(size)))
     if isinstance(panel, Pseudocode):
-        return Part(panel, box, [], draw_listing(panel, box, smallest(size)))
+        return Part(panel, box, [], draw_listing(panel, box, size))
     if isinstance(panel, Plot):
         panel = settled(panel, box, size)
     lines, own = caption_lines(panel.caption, box.width, size)

@@ -5,15 +5,15 @@ the rest. Text is measured in the film's typical frames and never in the one at 
 keep their places.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stepper.language.maths import plain
 from stepper.render.shapes import Box
 from stepper.render.tables import Extent
 from stepper.render.type import width_of, wrapped
-from stepper.render.working import LINE, groups_height, working_height
+from stepper.render.working import groups_height, least_groups_height, working_height
 from stepper.scene.panels import Groups, Label, Table, Working
 from stepper.scene.plots import Plot, Points
 from stepper.scene.scene import FIT, Layout, Panel, Scene, Split, Typical, smallest
@@ -25,7 +25,7 @@ CHOSEN_HEIGHT = 320  # enough for a picture that was chosen to fill the slide
 BESIDE_NAMES = 250  # enough for a tree on its side
 MOST_NAMES = 30  # on an axis that is given room for them
 MOST_FOR_NUMBERS = 0.72  # of the width: beyond it, the pictures could not be followed
-TABLE_WIDTH, TABLE_HEIGHT = 16, 7  # ems for a few cells round the one in focus
+TABLE_WIDTH, TABLE_HEIGHT = 9, 7  # ems for a few cells round the one in focus
 WORKING_WIDTHS = 15, 27  # in ems: the least, and enough
 GROWN = 36  # the largest type of a working, and of a table that has lost most of its rows
 
@@ -61,8 +61,10 @@ class _Ruler:
 
     def __init__(self, scene: Scene) -> None:
         self.scene, self.floor = scene, min(scene.size, smallest(scene.size))
-        self.typical = scene.typical if scene.enlarged or _has_fit(scene.layout) else None
-        self.own = Typical(scene.panels.values)  # for a panel that no typical frame has
+        self.own = Typical(scene.panels.values)  # for a still picture, which has no film
+        self.typical = scene.typical or self.own
+        if not (self.typical.always or _has_fit(scene.layout)):
+            self.typical = Typical(list)
         self.extents: dict[int, Extent] = {}  # by the table's identity
 
     def places(self, layout: Layout, box: Box, largest: int) -> Iterator[Place]:
@@ -135,12 +137,12 @@ class _Ruler:
     def need(self, layout: Layout, width: float | None, size: int) -> float:
         """The room in which all of it shows."""
         if isinstance(layout, Split):
+            if width is None and layout.across and not _has_fit(layout):
+                return 0  # fixed shares make do with the width that they are given
             parts = self._parts(layout, width, size)
             return _together(layout, width, [self.need(p, own, size) for p, own in parts])
-        if isinstance(layout, Working | Groups) and width is None:
-            return WORKING_WIDTHS[1] * min(size, 25)
         if isinstance(layout, Table | Working | Groups):
-            return self._typical_need(layout, width, size)
+            return self._text_need(layout, width, size)
         enough: float = (PICTURE_WIDTHS if width is None else PICTURE_HEIGHTS)[1]
         if self.scene.enlarged and width is not None:
             enough = CHOSEN_HEIGHT
@@ -151,24 +153,28 @@ class _Ruler:
     def _least(self, layout: Layout, width: float | None) -> float:
         """The room without which its type would be too small."""
         floor = self.floor
-        match layout:
-            case Split():
-                parts = self._parts(layout, width, floor)
-                return _together(layout, width, [self._least(p, own) for p, own in parts])
-            case Working() | Groups() if width is None:
-                return WORKING_WIDTHS[0] * floor
-            case Working():
-                return self._typical_need(layout, width, floor)
-            case Groups():
-                return LINE * floor + 1
-            case Table() if width is None:  # all of a narrow one, and a few cells of a wide one
-                return min(self._typical_need(layout, None, floor), TABLE_WIDTH * floor)
-            case Table():
-                return TABLE_HEIGHT * floor
+        if isinstance(layout, Split):
+            parts = self._parts(layout, width, floor)
+            return _together(layout, width, [self._least(p, own) for p, own in parts])
+        if isinstance(layout, Table | Working | Groups):
+            return self._least_width(layout) if width is None else self._least_height(layout, width)
         least = (PICTURE_WIDTHS if width is None else PICTURE_HEIGHTS)[0] if layout else 0
         if isinstance(layout, Plot):
             return max(least, floor * _plot_ems(layout)[width is not None])
         return least
+
+    def _least_width(self, panel: Panel) -> float:
+        if not isinstance(panel, Table):
+            return WORKING_WIDTHS[0] * self.floor
+        if not self.typical.like(panel):
+            return TABLE_WIDTH * self.floor
+        return self._measured(panel, "least", lambda t: self._extent(t).least_width(self.floor))[-1]
+
+    def _least_height(self, panel: Panel, width: float) -> float:
+        if isinstance(panel, Table) or not self.typical.like(panel):
+            return TABLE_HEIGHT * self.floor if isinstance(panel, Table) else 0
+        measure = working_height if isinstance(panel, Working) else least_groups_height
+        return self._measured(panel, ("least", width), lambda p: measure(p, width, self.floor))[-1]
 
     def _parts(
         self, split: Split, width: float | None, size: int
@@ -179,28 +185,35 @@ class _Ruler:
         for at, (part, _) in enumerate(split.parts):
             yield part, widths[at] if widths else width
 
-    def _typical_need(self, panel: Panel, width: float | None, size: int) -> float:
-        typical = self.typical if self.typical and self.typical.like(panel) else self.own
-        key = type(panel), panel.name, width, size
+    def _text_need(self, panel: Panel, width: float | None, size: int) -> float:
+        if width is None:
+            if not isinstance(panel, Table):
+                return WORKING_WIDTHS[1] * min(size, 25)
+            tight = size <= self.floor
+            return self._measured(panel, size, lambda t: self._extent(t).width(size, tight))[-1]
+        needs = self._measured(panel, (width, size), lambda p: self._height(p, width, size))
+        if isinstance(panel, Working) and len(needs) > 3 and size > self.scene.size:
+            # One long working may be set smaller, rather than make every frame so.
+            return max(needs[-2], self._text_need(panel, width, self.scene.size))
+        return needs[-1]
+
+    def _measured(
+        self, panel: Panel, key: Hashable, measure: Callable[[Any], float]
+    ) -> list[float]:
+        """In each typical frame, from the least to the most."""
+        typical = self.typical if self.typical.like(panel) else self.own
+        key = type(panel), panel.name, key
         if key not in typical.measured:
-            needs = sorted(self._text_need(other, width, size) for other in typical.like(panel))
-            if isinstance(panel, Working) and len(needs) > 3 and size > self.scene.size:
-                # One long working may be set smaller, rather than make every frame so.
-                needs[-1] = self._typical_need(panel, width, self.scene.size)
-            typical.measured[key] = max(needs)
+            typical.measured[key] = sorted(map(measure, typical.like(panel)))
         return typical.measured[key]
 
-    def _text_need(self, panel: Panel, width: float | None, size: int) -> float:
+    def _height(self, panel: Table | Working | Groups, width: float, size: int) -> float:
         if isinstance(panel, Working):
-            return working_height(panel, width or 0, min(size, GROWN))
+            return working_height(panel, width, min(size, GROWN))
         if isinstance(panel, Groups):
-            return groups_height(panel, width or 0, min(size, self.scene.size))
-        assert isinstance(panel, Table)
-        extent = self._extent(panel)
-        if width is None:
-            return extent.width(size, size <= self.floor)
+            return groups_height(panel, width, min(size, self.scene.size))
         lines, own = caption_lines(panel.caption, width, self.scene.size)
-        return CAPTION * own * len(lines) + extent.height(width, size, self.floor)
+        return CAPTION * own * len(lines) + self._extent(panel).height(width, size, self.floor)
 
     def _extent(self, table: Table) -> Extent:
         if id(table) not in self.extents:
@@ -240,7 +253,7 @@ def _plot_ems(plot: Plot) -> tuple[float, float]:
         pitch = 1.36 if plot.margin else 1.08
         return _widest(plot.y.names) / 0.58, pitch * len(plot.y.names) + titles + 2.2
     if 0 < len(plot.x.names) <= MOST_NAMES / 2:
-        return min(_widest(plot.x.names) + 0.35, 1.5) * len(plot.x.names) + 4, 0
+        return min(_widest(plot.x.names) + 0.35, 1.5) * len(plot.x.names) + 4, titles + 5.5
     for layer in plot.layers:
         if isinstance(layer, Points) and len(layer.labels) == len(layer.xy) > 5:
             on_leaders = max(len(plain(label)) for label in layer.labels.values()) > 2

@@ -3,9 +3,14 @@
 from stepper.render.shapes import Box, Path, Rect, Shape, text_at
 from stepper.render.type import width_of
 from stepper.scene.listing import Pseudocode
+from stepper.scene.scene import smallest
 
 TWO_COLUMNS = 800  # the least width for them
 LINE, INDENT, ABOVE = 1.3, 1.2, 0.3  # ems: a line; a number or a level; below the rule
+
+
+def _size(of_scene: float) -> int:
+    return max(smallest(of_scene), 20)
 
 
 def _rows(listing: Pseudocode, width: float) -> int:
@@ -13,14 +18,14 @@ def _rows(listing: Pseudocode, width: float) -> int:
 
 
 def listing_height(listing: Pseudocode, width: float, size: float) -> float:
-    return (ABOVE + LINE * _rows(listing, width)) * size
+    return (ABOVE + LINE * _rows(listing, width)) * _size(size)
 
 
 def draw_listing(listing: Pseudocode, box: Box, size: float) -> list[Shape]:
     rows = _rows(listing, box.width)
     ems = [(1.8 + depth) * INDENT + width_of(text, 1) for depth, text in listing.lines]
     left, right = max(ems[:rows]), max(ems[rows:], default=0)
-    size = min(size, box.width // (left + right))
+    size = min(_size(size), box.width // (left + right))
     spare = box.width - (left + right) * size
     first = min(max(box.width / 2, left * size), left * size + spare)
     shapes: list[Shape] = [Path([[(box.x, box.y), (box.right, box.y)]], "faint", 1.5)]

@@ -55,18 +55,24 @@ def element(shape: Shape, theme: Theme) -> str:
         case Rect():
             return f'<rect {_box(shape.box)} rx="{shape.radius}"{_paint(shape, colour)}/>'
         case Path():
-            lines = np.asarray(shape.lines)
-            pair = "%.1f %.1f "
-            if lines.size > 600:  # whole numbers are shorter, and far quicker to write
-                lines, pair = lines.round().astype(int), "%d %d "
-            line = "M" + (pair * lines.shape[1]).rstrip() + ("Z" if shape.opacity else "")
-            data = (line * len(lines)) % tuple(lines.ravel().tolist())
-            return f'<path d="{data}"{_paint(shape, colour)}{_motion(shape)}/>'
+            return f'<path d="{_outline(shape)}"{_paint(shape, colour)}{_motion(shape)}/>'
     picture = base64.b64encode(png(shape, THEMES["light"] if theme is ADAPTIVE else theme)).decode()
     return (
         f'<image {_box(shape.box)} preserveAspectRatio="none" style="image-rendering:pixelated" '
         f'href="data:image/png;base64,{picture}"/>'
     )
+
+
+def _outline(path: Path) -> str:
+    """Each line as its start and its steps, since the steps repeat and so compress well."""
+    lines = np.asarray(path.lines, float)
+    # Of very many, whole numbers are shorter, and far quicker to write.
+    lines, pair = (
+        (lines.round().astype(int), "%d %d") if lines.size > 600 else (lines.round(1), "%g %g")
+    )
+    lines[:, 1:] -= lines[:, :-1]
+    line = "l".join([f"M{pair}", *[pair] * (lines.shape[1] - 1)]) + ("Z" if path.opacity else "")
+    return (line * len(lines)) % tuple(lines.ravel().tolist())
 
 
 @lru_cache(5_000)  # most of a frame's text was in an earlier one

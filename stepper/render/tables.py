@@ -16,6 +16,7 @@ from stepper.scene.panels import Cell, Colour, Label, Table, window
 NARROW, PAD, WIDE = 0.45, 0.7, 1.8  # ems between columns: the least, the usual and the most
 TIGHTEST, TIGHT, AIRY = 1.24, 1.42, 2.0  # likewise for the height of a row
 SPREAD = 1.45  # times the most, in a table that grows
+FEW_CELLS = 13  # ems
 MOST_ROWS, MOST_COLUMNS = 27, 16
 
 Places = Sequence[int | None]  # positions in a table; None is a gap
@@ -69,7 +70,7 @@ class Extent(NamedTuple):
             columns = window(len(table.columns), table.focus_columns, MOST_COLUMNS)
         shown = [row for row in rows if row is not None]
         cells = [[] if c is None else [table.cell(r, c) for r in shown] for c in columns]
-        own = [max((typeset(c.value).width for c in column if c), default=0) for column in cells]
+        own = [max([typeset(c.value).width for c in column if c], default=0) for column in cells]
         usual = max(min(median_low([*filter(None, own)] or [0]), 4), typeset(table.widest).width)
         widths = [0 if c is None else max(w, usual) for c, w in zip(columns, own, strict=True)]
         heads = [head.text for head in _heads(table.columns, columns, "⋯")]
@@ -88,6 +89,10 @@ class Extent(NamedTuple):
 
     def width(self, size: float, tight: bool) -> float:
         return size * self.ems(self.folded + self.absent, NARROW if tight else PAD) + 1
+
+    def least_width(self, size: float) -> float:
+        """For the row heads, and all of a narrow table or a few cells of a wide one."""
+        return min(self.width(size, True), size * (self.first + FEW_CELLS))
 
     def height(self, width: float, size: float, floor: float) -> float:
         size = max(min(size, width // self.ems(self.folded + self.absent, NARROW)), floor)

@@ -13,6 +13,7 @@ from stepper.scene.panels import Formula, Groups, Label, Working, window
 LINE, GAP, WIDEST_GAP = 1.25, 0.3, 0.7  # ems: a line of the sentence; between formulas
 ACROSS, DOWN = 16, 8  # between the text and the edge of its ground
 SPACE, MOST_GROUPS = 0.7, 30  # ems between groups; in one panel
+ELLIPSIS = Label("⋯", "muted")
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,13 @@ def groups_height(panel: Groups, width: float, size: float) -> float:
     return LINE * size * _lines_of(_flowed(panel.caption, groups, width / size)) + 1
 
 
+def least_groups_height(panel: Groups, width: float, size: float) -> float:
+    """For its longest group between two gaps."""
+    longest = max(panel.groups[:MOST_GROUPS], key=lambda g: typeset(g.text).width, default=ELLIPSIS)
+    shown = [ELLIPSIS, longest._replace(strong=True), ELLIPSIS]
+    return groups_height(Groups(panel.caption, shown), width, size)
+
+
 def draw_groups(panel: Groups, box: Box, size: int, floor: int) -> list[Shape]:
     pieces, size = _fit_groups(panel, box, size, floor)
     top = box.y + min(box.height - LINE * size * _lines_of(pieces), 0.5 * size) / 2
@@ -122,10 +130,10 @@ def _fit_groups(panel: Groups, box: Box, size: int, floor: int) -> tuple[list[Pi
 def _ways(groups: Sequence[Label], size: int, floor: int) -> Iterator[tuple[Sequence[Label], int]]:
     if len(groups) <= MOST_GROUPS:
         yield from ((groups, own) for own in range(size, floor - 1, -1))
-    strong, gap = [at for at, group in enumerate(groups) if group.strong], Label("⋯", "muted")
+    strong = [at for at, group in enumerate(groups) if group.strong]
     shown = groups
     for most in range(min(len(groups), MOST_GROUPS), 0, -1):
-        shown = [gap if at is None else groups[at] for at in window(len(groups), strong, most)]
+        shown = [ELLIPSIS if at is None else groups[at] for at in window(len(groups), strong, most)]
         yield shown, floor
     yield from ((shown, own) for own in range(floor - 1, 0, -1))
 

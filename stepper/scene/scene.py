@@ -63,9 +63,10 @@ def smallest(size: float) -> int:
 class Typical:
     """The panels of a few frames. All frames go by their measures, so that nothing jumps."""
 
-    def __init__(self, panels: Callable[[], Iterable[Panel]]) -> None:
+    def __init__(self, panels: Callable[[], Iterable[Panel]], always: bool = True) -> None:
         self._build = panels
-        self.measured: dict[Hashable, float] = {}  # for whoever lays them out
+        self.always = always  # or else only for a layout that has the share FIT
+        self.measured: dict[Hashable, list[float]] = {}  # for whoever lays them out
 
     @cached_property
     def _panels(self) -> dict[tuple[type, str], list[Panel]]:

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,13 +13,15 @@ from maps import misleading
 
 import stepper
 from stepper.core.errors import InputError
+from stepper.core.method import Result
 from stepper.language.names import Names
 from stepper.language.words import LANGUAGES
 from stepper.registry import METHODS
 from stepper.render.drawing import draw
+from stepper.scene.panels import Table
 
 TABLES = int(os.environ.get("STEPPER_TABLES", "2"))  # for each method and language
-FRAMES = 4  # of each film, besides the first and the last
+FRAMES = 3  # of each film, besides its opening, its start and its result
 PLACES = "Salt Lake City|Ústí nad Labem|Rio de Janeiro|Brno|Frankfurt am Main|Łódź|Thessaloniki"
 LABELS = {
     "numbers": lambda i: str(i + 1),
@@ -72,21 +76,17 @@ def run(method, random):
 
 
 def unexplained(drawing, names):
-    """The labels that a frame shows neither in its key nor in a panel."""
-    written = re.sub(r"\s", "", "".join(run.text for run in texts_of(drawing.shapes)))
-    listed = (key := drawing.scene.shown_key) and key.objects
-    heads = [
-        part.fit.row_heads for part in drawing.parts.values() if hasattr(part.fit, "row_heads")
-    ]
-    if any(head.text == "⋮" for rows in heads for head in rows) and not listed:
-        return []  # a table that is its own key names the rows that it shows
-    labels = names.data.names if names.renames_objects else []
-    return [f"no key to {label!r}" for label in labels if re.sub(r"\s", "", label) not in written]
+    """The objects that a frame calls by a letter or number, without giving their labels."""
+    runs = texts_of(drawing.shapes)
+    text = " ".join(run.text for run in runs)
+    called = {*re.findall(r"\b[A-Z]\b", text), *(run.text for run in runs if run.bold)}
+    pairs = zip(names.objects, names.data.names, strict=True) if names.renames_objects else []
+    labels, written = [label for short, label in pairs if short in called], text.replace(" ", "")
+    return [f"no key to {label!r}" for label in labels if label.replace(" ", "") not in written]
 
 
-def flaws(scene, data):
-    n, width = data.values.shape
-    drawing = draw(scene)
+def flaws(drawing, data):
+    (n, width), scene = data.values.shape, drawing.scene
     found = faults(scene, 21.3 if n <= 10 and width <= 4 else 16, drawing)  # 16 pt, or 12 pt
     found += [
         f"cut: {run.text!r}" for run in texts_of(drawing.shapes) if re.search(r"\w…|…\+", run.text)
@@ -95,15 +95,37 @@ def flaws(scene, data):
     return found + unexplained(drawing, Names(data))
 
 
+def moved(drawings):
+    """The panels that are not in the same place in all of them. A table may share its place."""
+    places = defaultdict(set)
+    for drawing in drawings:
+        for name, part in drawing.parts.items():
+            is_table = isinstance(part.panel, Table)
+            places[name].add(tuple(map(round, part.box[:2] if is_table else part.box)))
+    return {name: found for name, found in places.items() if len(found) > 1}
+
+
+def wishes(method, random):
+    """What a lecturer may ask of a deck."""
+    cut = {"k": 2} if method.result is Result.ROOTED_TREE else {}
+    return {"opening": True, "pseudocode": random.random() < 0.25, **cut}
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("method", METHODS)
-def test_no_text_is_cut_overlapping_or_small(method, language):
+def test_no_text_is_cut_overlapping_or_small_and_no_panel_moves(method, language):
     for seed in range(TABLES):
         random = np.random.default_rng([seed, *f"{method} {language}".encode()])
         trace = run(METHODS[method], random)
-        names, film = Names(trace.data), stepper.film(trace, language=language)
+        film = stepper.film(trace, language=language, **wishes(METHODS[method], random))
+        names, height = Names(trace.data), random.choice([720, 720, 720, 960]).item()
         assert len({*names.objects}) == len(trace.data)
         assert len({*names.variables}) == len(trace.data.columns)
-        for at in {0, len(film) - 1, *random.integers(len(film), size=FRAMES).tolist()}:
-            where = f"table {seed}, {trace.data.values.shape}, {trace.data.names[0]}, frame {at}"
-            assert flaws(film[at], trace.data) == [], where
+        where, steps = f"table {seed}, {trace.data.values.shape}, {trace.data.names[0]}", []
+        end = len(film) - 1 - (METHODS[method].result is Result.ROOTED_TREE)
+        start = end + 1 - len(stepper.film(trace))
+        for at in {0, start, end, *random.integers(len(film), size=FRAMES).tolist()}:
+            drawing = draw(replace(film[at], height=height))
+            assert flaws(drawing, trace.data) == [], f"{where}, frame {at}"
+            steps += [drawing] if start <= at < end else []  # the result may be arranged anew
+        assert moved(steps) == {}, where

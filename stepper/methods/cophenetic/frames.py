@@ -12,7 +12,7 @@ from stepper.language.numbers import Numbers
 from stepper.lessons.context import context
 from stepper.lessons.dendrogram import Dendrogram, tree_numbers
 from stepper.lessons.distances import DistanceLesson
-from stepper.lessons.lesson import Beat, of_each_kind
+from stepper.lessons.lesson import Beat
 from stepper.lessons.measurements import TO_COME, as_typed, labels_of, steps_shown
 from stepper.methods.cophenetic.trace import Cophenetic
 from stepper.scene.panels import MOST_KEYED, Cell, Formula, Key, Role, Table, Working
@@ -33,10 +33,6 @@ class Correlating(DistanceLesson[Cophenetic]):
         last = len(self.trace.steps)
         joins = [Beat(step, "join") for step in steps_shown(last)]
         return [Beat(0, "start"), *joins, *(Beat(last, kind) for kind in CLOSING)]
-
-    @property
-    def typical_beats(self) -> list[Beat]:
-        return of_each_kind(self.beats)
 
     @cached_property
     def numbers(self) -> Numbers:

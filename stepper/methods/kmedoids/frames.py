@@ -12,7 +12,7 @@ from stepper.core.partitions import groups_of
 from stepper.language.numbers import Numbers
 from stepper.lessons.context import context
 from stepper.lessons.distances import DistanceLesson
-from stepper.lessons.lesson import Beat, of_each_kind
+from stepper.lessons.lesson import Beat
 from stepper.lessons.measurements import TO_COME, labels_of
 from stepper.measures.noise import tie_limit
 from stepper.methods.kmedoids.fast import (
@@ -51,10 +51,6 @@ class Swapping(DistanceLesson[KMedoids]):
                 beats.append(Beat(step, "assign"))
         return [*beats, Beat(len(fit.steps), "end")]
 
-    @property
-    def typical_beats(self) -> list[Beat]:
-        return of_each_kind(self.beats)
-
     @cached_property
     def context(self) -> str:
         return context(self.words, self.trace, self.words(f"kmedoids.{self.trace.variant}"))
@@ -77,8 +73,8 @@ class Swapping(DistanceLesson[KMedoids]):
             stage = words("kmeans.stage", number=step - fit.set_up)
         else:
             stage = "BUILD" if fit.kind(step) == "build" else words("kmeans.stage-start")
-        text = stacked((frame.table, FIT), (frame.working, FIT))
-        layout = beside((text, FIT), (self._objects(beat), 1))
+        rest = stacked((self._objects(beat), 1), (frame.working, FIT))
+        layout = beside((frame.table, FIT), (rest, 1))  # the table is long and narrow
         size = type_size(*fit.data.values.shape)
         scene = Scene(words, self.context, frame.idea, layout, stage, size, frame.question)
         key = self.key(medoids)

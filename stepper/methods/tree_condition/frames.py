@@ -9,7 +9,7 @@ import numpy as np
 from stepper.language.numbers import Numbers
 from stepper.lessons.context import context
 from stepper.lessons.distances import DistanceLesson
-from stepper.lessons.lesson import Beat, of_each_kind, spread
+from stepper.lessons.lesson import Beat, spread
 from stepper.lessons.measurements import labels_of
 from stepper.methods.tree_condition.trace import NOISE, TERMS, ConditionCheck
 from stepper.scene.panels import Cell, Formula, Key, Label, Role, Table, Working
@@ -30,10 +30,6 @@ class Testing(DistanceLesson[ConditionCheck]):
         steps = spread(1, last, MOST_SHOWN, UNBROKEN)
         groups = [Beat(step, "passes" if check.passes[step - 1] else "fails") for step in steps]
         return [Beat(0, "start"), *groups, Beat(last, "holds" if check.holds else "broken")]
-
-    @property
-    def typical_beats(self) -> list[Beat]:
-        return of_each_kind(self.beats)
 
     @cached_property
     def context(self) -> str:

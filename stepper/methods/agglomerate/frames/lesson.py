@@ -1,6 +1,6 @@
 """A merge in three beats: find the minimum, join, update the matrix."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -30,7 +30,7 @@ from stepper.methods.agglomerate.trace import Tree
 from stepper.scene.panels import COLOURS, Cell, Colour, Groups, Label, Role, Table, tone
 from stepper.scene.plots import Hull, Layer, Lines, Plot
 from stepper.scene.questions import AskNumber, AskObjects, Question
-from stepper.scene.scene import Layout, Panel, Scene, beside, panels_of
+from stepper.scene.scene import Layout, Scene, beside
 
 SIDE_BY_SIDE = 4  # the most objects whose matrices before and after both fit
 
@@ -125,11 +125,21 @@ class Merging(TreeLesson[Tree]):
         )
         return view, others, rivals
 
-    def typical_panels(self, scene: Callable[[Beat], Scene]) -> Iterator[Panel]:
-        for beat in self.typical_beats:
-            view, others, rivals = self._view(beat)
-            yield from panels_of(self._matrix(beat, view, others))
-            yield from (self.say.beat(beat, others, rivals)[1], self._partition(beat))
+    @property
+    def typical_beats(self) -> list[Beat]:
+        """A tie and an inversion take the most words, and the middle has the longest names."""
+        tree, last = self.trace, len(self.trace.joins)
+        tie, inversion = min(tree.first_rival, default=1), (tree.levels < tree.peaks).argmax() + 1
+        updates = [Beat(step, "update") for step in {1, last // 2, last - 1} if 0 < step < last]
+        choices = Beat(tie, "find"), Beat(int(inversion), "join")
+        return [self.beats[0], *choices, *updates, self.beats[-1]]
+
+    def texts(self, beat: Beat) -> Iterable[Layout]:
+        if beat.kind != "update":  # which has the larger matrix
+            return [self.say.beat(beat, [], self._rivals(beat.step))[1]]
+        view, others, _ = self._view(beat)
+        working = self.say.beat(beat, others[:1], [])[1]
+        return self._matrix(beat, view, others), working, self._partition(beat)
 
     def scene(self, beat: Beat) -> Scene:
         tree, words, (step, kind, _) = self.trace, self.words, beat

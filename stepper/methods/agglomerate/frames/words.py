@@ -1,6 +1,8 @@
 """What each beat of a merge says, and the arithmetic behind any cell."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from math import comb
 
 import numpy as np
@@ -65,23 +67,28 @@ class MergeWords:
 
     def origin(self, a: int, b: int) -> Working:
         """Where the matrix entry of two nodes came from."""
+        return self._recent_origin(min(a, b), max(a, b))
+
+    @cached_property
+    def _recent_origin(self) -> Callable[[int, int], Working]:
+        return lru_cache(500)(self._origin)  # a web page explains each entry in every frame
+
+    def _origin(self, a: int, b: int) -> Working:
         tree, numbers = self.tree, self.numbers
-        if max(a, b) >= len(tree.data):
-            working = self._updates(max(a, b), [min(a, b)])
+        if b >= len(tree.data):
+            working = self._updates(b, [a])
             when = numbers.words(
-                "tree.written", number=max(a, b) - len(tree.data) + 1, rule=working.sentence
+                "tree.written", number=b - len(tree.data) + 1, rule=working.sentence
             )
             return Working(when, working.formulas)
-        working = distance_working(
-            tree.source, self.first_numbers, self.name.names, min(a, b), max(a, b)
-        )
+        working = distance_working(tree.source, self.first_numbers, self.name.names, a, b)
         if self.quantity in ("distance", "mean", self._given):
             return working
         square = "{d}" if self._given == "squared" else "{d}^2"
         template = f"frac[{square}]2" if self.quantity == "increase" else square
         scaled = self.first_numbers.math(template, d=tree.source.block([a], [b])[0, 0])
         equals = numbers.equals if self.first_numbers.power else numbers.equals_with_unit
-        last = Formula(self.entry(min(a, b), max(a, b)), scaled, equals(tree.distance(a, b)))
+        last = Formula(self.entry(a, b), scaled, equals(tree.distance(a, b)))
         return Working(numbers.words(f"tree.first.{self.quantity}"), [*working.formulas, last])
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from stepper.core.data import Ints
 from stepper.lessons.context import context
 from stepper.lessons.dendrogram import Dendrogram
-from stepper.lessons.lesson import Beat
+from stepper.lessons.lesson import Beat, of_each_kind
 from stepper.lessons.trees import (
     IN_TITLE,
     MOST_HULLS,
@@ -41,6 +41,14 @@ class Dividing(TreeLesson[DivisiveTree]):
             beats.append(Beat(step + len(movers), "split", split))
             step += len(movers) + 1
         return [*beats, beats[-1]._replace(kind="end")]
+
+    @property
+    def typical_beats(self) -> list[Beat]:
+        """Those in the middle have the longest names and the most clusters."""
+        return [
+            *of_each_kind(self.beats[:-1], 2),
+            *of_each_kind(self.beats[len(self.beats) // 2 :]),
+        ]
 
     @cached_property
     def name(self) -> NodeNames:

@@ -29,9 +29,8 @@ def centre_name(numbers: Numbers, cluster: int) -> Math:
 
 def _typed_decimals(values: Floats) -> int:
     """How many decimals the values were written with; 0 for computed ones, such as z-scores."""
-    fitting = (
-        at for at in range(MOST_DECIMALS + 1) if np.allclose(values.round(at), values, 1e-14, 0)
-    )
+    noise, places = 1e-14 * np.abs(values), range(MOST_DECIMALS + 1)
+    fitting = (at for at in places if (np.abs(values.round(at) - values) <= noise).all())
     return next(fitting, 0)
 
 
@@ -69,7 +68,8 @@ class KMeansArithmetic:
     def coordinates(self, variable: int) -> Numbers:
         """Each variable has the decimals that its own values and spread call for."""
         numbers = self._own_numbers(variable)
-        return replace(numbers, decimals=max(numbers.decimals, self.least_decimals))
+        is_enough = numbers.decimals >= self.least_decimals
+        return numbers if is_enough else replace(numbers, decimals=self.least_decimals)
 
     @cached_property
     def longest(self) -> str:

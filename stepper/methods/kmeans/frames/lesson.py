@@ -1,6 +1,6 @@
 """k-means in beats: measure, choose, and let the centres follow."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -21,7 +21,7 @@ from stepper.methods.kmeans.frames.plots import KMeansPlots
 from stepper.methods.kmeans.trace import KMeans
 from stepper.scene.panels import Groups, Key, Table
 from stepper.scene.plots import Plot
-from stepper.scene.scene import FIT, Layout, Panel, Scene, beside, stacked
+from stepper.scene.scene import FIT, Layout, Scene, beside, stacked
 
 IN_FULL, SAMPLED = 200, 200  # a longer run shows its first steps, then so many evenly spread
 SHORT_TABLE = 7  # objects
@@ -89,12 +89,18 @@ class Exchanging(Lesson[KMeans]):
 
     @cached_property
     def typical_beats(self) -> list[Beat]:
-        return of_each_kind(self.beats, 2)
+        """The second of a kind has the longer numbers, since the centres are then means."""
+        return [*{beat.kind: beat for beat in of_each_kind(self.beats, 2)}.values()]
 
-    def typical_panels(self, scene: Callable[[Beat], Scene]) -> Iterator[Panel]:
-        for beat in self.typical_beats:
-            frame = self._frame(beat)
-            yield from filter(None, [frame.working, *self._texts(frame, beat.kind == "end")])
+    def texts(self, beat: Beat) -> Iterable[Layout]:
+        frame = self._frame(beat)
+        table, centres, groups = self._texts(frame, finished=False)
+        return (
+            frame.working,
+            centres,
+            groups,
+            table if len(self.trace.data) <= SHORT_TABLE else None,
+        )
 
     def _texts(
         self, frame: KMeansFrame, finished: bool
@@ -115,7 +121,7 @@ class Exchanging(Lesson[KMeans]):
         partition = [(groups, FIT)] if groups else []
         if n <= SHORT_TABLE:
             tables = beside((table, FIT), (centres, FIT)) if centres else table
-            left = stacked((tables, FIT), (frame.working, 1), *partition)
+            left = stacked((tables, FIT), (frame.working, FIT), *partition)
             above = 5.5 if objects.equal and objects.y.span < 0.4 * objects.x.span else 7
             return beside((left, 7.4), (stacked((objects, above), (criterion, 10 - above)), 4.6))
         if n <= ALL_NAMED:

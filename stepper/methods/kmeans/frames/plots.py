@@ -128,4 +128,8 @@ class KMeansPlots:
         # No ticks: the frames count rounds, and a round has any number of steps.
         x, y = Axis.around(steps, ticks="none"), Axis.around(curve[:, 1], pad=0.2)
         y = Axis(max(y.low, -0.05 * y.high), y.high, power=self.sums.squared.power)
+        if not layers:
+            middle = (x.low + x.high) / 2, y.low + y.span / 2
+            layers = [Callout(middle, self.sums.words("kmeans.panel.no-criterion"), "muted")]
+            y = replace(y, ticks="none")
         return Plot("criterion", self.sums.words("kmeans.panel.criterion"), x, y, layers)

@@ -1,6 +1,6 @@
 """An E step in three beats (weigh, share, score) and an M step in three (weight, mean, spread)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 
@@ -16,7 +16,7 @@ from stepper.lessons.gaussians.frame import (
     parameter_table,
 )
 from stepper.lessons.gaussians.plots import GaussianView, likelihood_plot, rounds_to_show
-from stepper.lessons.lesson import Beat, Lesson, of_each_kind
+from stepper.lessons.lesson import Beat, Lesson
 from stepper.methods.mixture.fast import likeliest
 from stepper.methods.mixture.frames.rounds import Iteration
 from stepper.methods.mixture.trace import (
@@ -29,7 +29,7 @@ from stepper.methods.mixture.trace import (
 from stepper.scene.panels import Cell, Formula, Key, Label, Role, Table, Working
 from stepper.scene.plots import Plot
 from stepper.scene.questions import AskChoice, AskNumber, ChoiceHint, Question
-from stepper.scene.scene import Scene, stacked
+from stepper.scene.scene import Layout, Scene, stacked
 
 E_BEATS, M_BEATS = ("weigh", "share", "score"), ("weight", "mean", "spread")
 IN_FULL = 2  # iterations that get all six beats; later ones get "score" and "update"
@@ -51,10 +51,6 @@ class Mixing(Lesson[Mixture]):
             beats += [Beat(step.number, kind) for kind in kinds if step.iteration in shown]
         return [*beats, Beat(len(fit.steps), "end")]
 
-    @property
-    def typical_beats(self) -> list[Beat]:
-        return of_each_kind(self.beats)
-
     @cached_property
     def say(self) -> GaussianArithmetic:
         return GaussianArithmetic(self.trace.sample, self.words)
@@ -73,18 +69,26 @@ class Mixing(Lesson[Mixture]):
         """Its beats share one E step."""
         return lru_cache(2)(partial(Iteration, self.trace, self.say))
 
-    def scene(self, beat: Beat) -> Scene:
-        fit, words, kind = self.trace, self.words, beat.kind
-        step = fit.steps[beat.step - 1] if beat.step else None
+    def _focus(self, beat: Beat) -> tuple[Iteration, ParameterRow, int, int]:
+        """The iteration, and the parameter, object and component that are worked out."""
+        step, kind = self.trace.steps[beat.step - 1] if beat.step else None, beat.kind
         now = self._iteration(step.iteration if step else 0)
-        estimating = kind not in (*E_BEATS, "end")
-        row, j = (now.before if estimating else now).example
+        row, j = (now if kind in (*E_BEATS, "end") else now.before).example
         if isinstance(step, Collapse | Emptying):
             j = step.components[0] - 1
         elif not now.parameters.weights[j]:
             j = int(now.parameters.weights.argmax())
         about = {"update": "mean", "collapse": "spread"}.get(kind, kind)
-        quantity = ParameterRow(about if about in M_BEATS else "weight")
+        return now, ParameterRow(about if about in M_BEATS else "weight"), row, j
+
+    def texts(self, beat: Beat) -> Iterable[Layout]:
+        now, quantity, row, j = self._focus(beat)
+        return [self._working(now, beat.kind, quantity, row, j)]
+
+    def scene(self, beat: Beat) -> Scene:
+        fit, words, kind = self.trace, self.words, beat.kind
+        now, quantity, row, j = self._focus(beat)
+        estimating = kind not in (*E_BEATS, "end")
         known = now.iteration + (kind in ("score", "end"))
         record = likelihood_plot(self.say, fit.log_likelihoods, known, words("mixture.iteration"))
         layout = model_layout(
