@@ -195,7 +195,9 @@ def test_practice_takes_each_right_prediction(look_up, method):
 
 def test_any_objects_that_show_a_failed_condition_are_right(look_up):
     traces = (stepper.exercise("tree_condition", seed=seed) for seed in range(9))
-    checker = next(own for own in map(Checker, traces) if len(own.solution()) > 1)
+    checker = next(
+        own for own in (Checker(t, working=()) for t in traces) if len(own.solution()) > 1
+    )
     verdict, (section, (row,)) = checker.solution().items()
     ((field, picks),) = row.items()
     answers = [

@@ -69,6 +69,19 @@ def test_answers(found, answer, correct, mistake):
     assert (feedback.correct, feedback.mistake) == (correct, mistake)
 
 
+def test_where_values_are_asked_for_they_earn_the_mark():
+    answers = {
+        "No, a, b, c: d(a,b) = 5, d(a,c) = 9, d(b,c) = 10": 1,
+        "no\na, b, c\nd = 10, 5, 9": 1,
+        "no\na, b, c\nd = 10, 5, 8": 2 / 3,
+        "yes\na, b, c\nd = 10, 5, 9": 0,
+        "No: a, b, c": 0,
+    }
+    for answer, score in answers.items():
+        assert stepper.check(NO_CLOCK, answer, working=None).score == pytest.approx(score)
+    assert stepper.check(ADDITIVE, "yes", working=None).mistake == "incomplete"
+
+
 def test_the_limits():
     with pytest.raises(stepper.InputError, match="needs 4 objects"):
         stepper.tree_condition([1, 2, 4])
