@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from stepper.core.errors import InputError
+from stepper.exports.spreadsheet import NOT_IN_XML
 from stepper.tables.sources import UNREAD, WORKBOOKS, open_grid
-from stepper.tables.writing import NOT_IN_XML
 
 HEADING = re.compile(r"\ufeff?(?:\"?sep=.\"?)?[\r\n]*")
 

@@ -35,12 +35,12 @@ def add_to(subparsers: Any) -> None:
 
 
 def run(args: Namespace) -> None:
+    from stepper.exports.spreadsheet import write_table
     from stepper.language.words import words_for
     from stepper.lessons.story import film
     from stepper.render.text import harmless, solution, summary
     from stepper.runs.recipe import membership_table, memberships
     from stepper.runs.report import against_classes, cluster_lines
-    from stepper.tables.writing import write_table
 
     paths = [Path(name).resolve() for name in (args.file, args.memberships, args.trace) if name]
     if len(set(paths)) < len(paths):

@@ -1,1 +1,1 @@
-"""Films as slides, pictures and handouts: one file a format."""
+"""Films as slides, pictures and handouts, and tables as spreadsheets: one file a format."""

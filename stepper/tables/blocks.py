@@ -78,13 +78,14 @@ class MatrixBlock:
     @property
     def is_plainly_matrix(self) -> bool:
         """Whether it would be wrong to take this for measurements."""
-        if not self.fits:
+        is_full = len(self.rows) > 2 and self.shape == "square" and self.counts[0] == len(self.rows)
+        if not (self.fits or is_full):
             is_triangle = len(set(self.counts)) > max(3, len(self.rows) / 2)  # with a slip in it
             is_ragged = self.named_alike and len(set(self.counts)) > 1
             return is_ragged or (is_triangle and len(self._misfits) <= len(self.rows) / 3)
         if self.named_alike or self.shape == "condensed" or sum(map(bool, self.counts)) < 3:
-            return self.named_alike
-        if self.shape != "square" or self.counts[0] < len(self.rows):
+            return self.named_alike and self.fits
+        if not is_full:
             return not (self.heads and self.labels)
         corner = self._top_left
         mirrored = np.mean((corner == corner.T)[np.triu_indices(len(corner), 1)]) > 0.6
@@ -194,9 +195,6 @@ def _block(grid: CellGrid, at: int, headed: bool, labels: list[str] | None) -> M
     for i in (i for i, row in enumerate(rows) if not BLANKS.isdisjoint(row)):
         rows[i] = trimmed(["" if cell in BLANKS else cell for cell in rows[i]])
     heads, corner = list(grid.rows[at - 1]) if headed else [], ""
-    shared = " ".join((labels or [])[:-1])
-    if grid.spaced and shared and " ".join(heads).endswith(f" {shared}"):  # as R prints a triangle
-        heads = [" ".join(heads).removesuffix(shared).strip(), *(labels or [])[:-1]]
     if labels and heads and heads[0] not in labels and len(heads) > max(map(len, rows)):
         corner = heads.pop(0)
     top = grid.lines[at - 1 if headed else at]

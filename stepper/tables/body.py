@@ -1,8 +1,8 @@
 """The rows below the header: cell by cell, or by pandas if the file is long and regular."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,17 +17,12 @@ ROW_NUMBERS = (["1", "2"], ["2", "3"])  # the second and third, counted from 0 o
 MISTYPED = re.compile(r"[-−+(<>~]?\s?[\d.,]|=")  # a number with a slip, and no word
 
 
-@dataclass(frozen=True)
-class TableBody:
+class TableBody(NamedTuple):
     """The columns by their positions: numbers with NaN where one is missing, or text."""
 
     columns: dict[Any, np.ndarray]  # under None, the rows' numbers from 1
     lines: Ints
     decimal: str
-
-    def rows(self, which: Any) -> "TableBody":
-        kept = {j: column[which] for j, column in self.columns.items()}
-        return replace(self, columns=kept, lines=self.lines[which])
 
 
 def body_by_cells(columns: Columns) -> TableBody:
@@ -54,7 +49,8 @@ def _check_cells(columns: Columns, values: Floats, decimal: str) -> None:
         for j in np.compress(wrong[i], columns.variables):
             if filled[i] or last < 0 or (MISTYPED.match(row[j]) and not is_units):
                 raise not_a_number(row[j], decimal, columns.lines[i], columns.name(j))
-        is_footnote = i > last >= 0 and not any(map(is_missing, filter(None, row)))
+        is_apart = i > last >= 0 or columns.grid.spaced  # where no cell can be empty
+        is_footnote = is_apart and not any(map(is_missing, filter(None, row)))
         if wrong[i].any() or is_footnote:
             notes.append(i)
     if notes:
@@ -70,27 +66,21 @@ def _check_cells(columns: Columns, values: Floats, decimal: str) -> None:
 def body_by_pandas(columns: Columns) -> TableBody | None:
     """None if the rest of the file holds anything that its first rows did not prepare for."""
     first, label, variables = columns.lines[0], columns.label, columns.variables
-    try:
-        top = body_by_cells(columns)
-    except InputError:  # the whole file may tell otherwise
-        return None
     mark = columns.options.decimal or proven_mark([columns.samples[j] for j in variables])
-    texts = {*range(columns.width)} - {*variables}
+    kinds = dict.fromkeys(variables, "if")  # integers or floats
     if label is not None and columns.samples[label][1:3] in ROW_NUMBERS:
-        texts.remove(label)
-    rest = read_rest(columns.grid, first, mark, texts)
-    if rest.shape[1] < columns.width or rest.iloc[:, columns.width :].notna().any(axis=None):
-        return None
+        kinds[label] = "i"
+    rest = read_rest(columns.grid, first, mark, {*range(columns.width)} - {*kinds})
     found = {j: column.to_numpy() for j, column in rest.items()}
-    if any(found[j].dtype.kind != "i" for j in {label} - texts - {None}):
+    if len(found) < columns.width or rest.iloc[:, columns.width :].notna().any(axis=None):
         return None
-    for j in variables:
-        if found[j].dtype.kind not in "if" or np.isinf(found[j]).any():
-            return None
-    own, known = [[body[j][: len(top.lines)] for j in variables] for body in (found, top.columns)]
-    gaps = np.flatnonzero(np.isnan(found[variables[0]]))
+    if any(found[j].dtype.kind not in kinds[j] or np.isinf(found[j]).any() for j in kinds):
+        return None
+    gaps, numbers = np.flatnonzero(np.isnan(found[variables[0]])), np.arange(1, len(rest) + 1)
     has_empty_row = len(gaps) and np.isnan([found[j][gaps] for j in variables]).all(axis=0).any()
-    if has_empty_row or not np.array_equal(own, known, equal_nan=True):
-        return None
-    numbers = np.arange(1, len(rest) + 1)
-    return TableBody({None: numbers, **found}, numbers + (first - 1), top.decimal)
+    with suppress(InputError):  # what is wrong with the top, the whole file may tell otherwise
+        top = body_by_cells(columns)
+        ours, its = ([x[j][: len(top.lines)] for j in variables] for x in (top.columns, found))
+        if not has_empty_row and np.array_equal(ours, its, equal_nan=True):
+            return TableBody({None: numbers, **found}, numbers + (first - 1), top.decimal)
+    return None

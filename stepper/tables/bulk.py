@@ -38,7 +38,7 @@ def read_rest(grid: CellGrid, first: int, mark: str | None, texts: Collection[in
     is_unsure = may_be_thousands and re.search(rb"[.,]\d(?<=\d..)", content)
     if is_unsure or max(grid.skipped, default=0) > first:
         return pd.DataFrame()
-    start = next(islice(re.finditer(b"(?m)^", content), first - 1, None)).start()
+    start = sum(map(len, islice(io.BytesIO(content), first - 1)))
     is_padded = f"{separator} ".encode() in content[:TOP_BYTES]
 
     def read(**how: Any) -> pd.DataFrame:
@@ -50,10 +50,7 @@ def read_rest(grid: CellGrid, first: int, mark: str | None, texts: Collection[in
             converters=dict.fromkeys(texts, str.strip), keep_default_na=False, **EXACT, **how,
         )  # fmt: skip
 
-    with (
-        suppress(ValueError, LookupError, OverflowError, Warning),
-        warnings.catch_warnings(action="error"),
-    ):
+    with suppress(ValueError, KeyError, Warning), warnings.catch_warnings(action="error"):
         rest = read(na_values=SPELT_MISSING)
         if any(rest[j].hasnans for j in texts):  # NA may be Namibia
             rest = read(na_values={j: SPELT_MISSING for j in rest if j not in texts})

@@ -47,8 +47,7 @@ class Columns:
         return list(map(self.name, columns))
 
     def may_be_names(self, j: int) -> bool:
-        header = self.header.names or []
-        return naming.may_be_names(self.headings[j], self.samples[j], j == 0, header)
+        return naming.may_be_names(self.headings[j], self.samples[j], j == 0, self.headings)
 
     def _is_distinct(self, j: int) -> bool:
         return len(set(column_of(self.rows, j))) == len(self.rows)
@@ -81,8 +80,10 @@ class Columns:
         width = len(names) if names else Counter(map(len, rows)).most_common(1)[0][0]
         for row, line in zip(rows, self.lines, strict=True):
             if any(row[width:]):
-                skip = [grid.without(line)] if sum(map(is_number, row)) < len(row) / 4 else []
-                raise fault("long-line", *skip, line=line, text=row, count=len(row), width=width)
+                ways = [grid.without(line)] if sum(map(is_number, row)) < len(row) / 4 else []
+                if grid.separator == "\t" and len([*filter(None, row)]) == width:
+                    ways.append({"separator": " "})  # tabs that only align the cells
+                raise fault("long-line", *ways, line=line, text=row, count=len(row), width=width)
         return width
 
     def _find_labels(self, taken: list[Any]) -> int | None:

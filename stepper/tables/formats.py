@@ -1,4 +1,4 @@
-"""Formats with a name, read as what they are: workbooks, SPSS, ARFF, Orange, PHYLIP, tibbles."""
+"""Formats with a name, read as what they are: workbooks, SPSS, ARFF, Orange, PHYLIP and more."""
 
 import io
 import json
@@ -13,6 +13,8 @@ import arff
 
 from stepper.core.errors import InputError, one_of, whole_number
 from stepper.tables.grid import SAMPLE, CellGrid, Rows, as_cell, check_size, fault, has_number
+from stepper.tables.options import ReadingOptions
+from stepper.tables.splitting import split_text
 
 Sheets = dict[str, tuple[bool, Rows]]  # by name: whether it is visible, and its rows
 
@@ -21,13 +23,24 @@ ORANGE_TYPE = re.compile(r"|[cdst]|continuous|discrete|string|text|time|\S+( \S+
 ORANGE_ROLE = re.compile(r"(?:(?:[cmiw]|class|meta|ignore|weight|\S+=\S*)(?: |$))*+")
 PHYLIP = re.compile(
     r"\s*+(?!(?:19|20)\d\d)\d{1,4}[ \t]*\n(?=\s*+[^\W\d][^,;\n]*\n\s*+\S[^,;\n]*\d *\n?)"
+    r"(?=\s*+.*+\n[-+\d\s.eE]*+\S)"  # a second name
 )
+LISTED = re.compile(r"\s*[^\s,;]* ?([(\[=]|:\s)")  # A = 1, d(A, B) or A: 2, 10
 TIBBLE_TYPES = re.compile(r"(?m)^[ *]*(<[\w\[\]]{3,8}> *)+$")
 
 
-def may_have_frame(top: str) -> bool:
-    """Whether a text starts as ARFF, PHYLIP, a tibble or a printed array does."""
-    return bool(re.match(r"\s*[%@\[]", top) or PHYLIP.match(top) or TIBBLE_TYPES.search(top[:2000]))
+def text_grid(text: str, options: ReadingOptions) -> CellGrid:
+    if ARFF.match(text):
+        return _arff_grid(text)
+    if options.kind in (None, "distances") and PHYLIP.match(text):
+        return replace(split_text(_without_phylip_frame(text), options), kind="distances")
+    return _as_orange(split_text(_without_frame(text), options))
+
+
+def needs_whole(top: str) -> bool:
+    """Whether this may be the start of anything but plain rows, which is all that pandas reads."""
+    is_listing = LISTED.match(top[:-1].rpartition("\n")[2]) or re.match(r"\s*([%@\[]|array)", top)
+    return bool(is_listing or PHYLIP.match(top) or _without_frame(top) != top)
 
 
 def workbook_sheets(content: bytes, name: str) -> Sheets:
@@ -68,14 +81,13 @@ def spss_grid(content: bytes, name: str, encoding: str | None) -> CellGrid:
         check_size(count, count * len(about.column_names))
         table, _ = pyreadstat.read_sav(io.BytesIO(content), encoding=encoding)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise InputError(
-            f"{name} is damaged, or needs another encoding=: {error}.", "error.damaged", file=name
-        ) from error
+        message = f"{name} is damaged, or needs another encoding=: {error}."
+        raise InputError(message, "error.damaged", file=name) from error
     cases = ([as_cell(value) or "?" for value in case] for case in table.itertuples(index=False))
     return CellGrid([list(table.columns), *cases])
 
 
-def arff_grid(text: str) -> CellGrid:
+def _arff_grid(text: str) -> CellGrid:
     lines = [line.strip() for line in text.split("\n")]
     start = next((i for i, line in enumerate(lines, 1) if line[:5].lower() == "@data"), 0)
     kept = [i for i, line in enumerate(lines, 1) if i > start and line and line[0] != "%"]
@@ -90,7 +102,7 @@ def arff_grid(text: str) -> CellGrid:
     return CellGrid(rows, [start, *kept], kind="data", nominal=nominal)
 
 
-def as_orange(grid: CellGrid) -> CellGrid:
+def _as_orange(grid: CellGrid) -> CellGrid:
     """Orange's .tab has three rows on top: the columns' names, their types and their roles."""
     names, types, roles, *rows = grid.rows + [list[str]()] * 3
     is_typed = {*types} & {"c", "continuous"} and all(map(ORANGE_TYPE.fullmatch, types))
@@ -106,7 +118,7 @@ def as_orange(grid: CellGrid) -> CellGrid:
     return replace(grid, rows=[names, [], [], *rows], kind="data", nominal=nominal, classes=classes)
 
 
-def without_phylip_frame(text: str) -> str:
+def _without_phylip_frame(text: str) -> str:
     """Below the number of objects, a name may touch its first value, and a row run over lines."""
     count, *rows = re.split(r"\n(?= *[^\W\d]|\S*[^\s\d.eE+-])", text)
     if int(count) != len(rows):
@@ -116,8 +128,11 @@ def without_phylip_frame(text: str) -> str:
     return "\n".join(["\n" * count.count("\n"), *joined])
 
 
-def without_tibble_frame(text: str) -> str:
-    """R prints a tibble with its size, the columns' types and row numbers."""
+def _without_frame(text: str) -> str:
+    """LaTeX has commands around its cells, and R prints a tibble's size, types and row numbers."""
+    if "\\begin{tabular" in text[:2000]:
+        text = re.sub(r"(?m)^[^&\n]*$|\\\\.*|\\(?:hline|\w+rule)|(?<!\\)\$|\t", "", text)
+        return re.sub(r"\\([&%_$#])|&", lambda found: found[1] or "\t", text)
     if not TIBBLE_TYPES.search(text[:2000]):
         return text
     if cut := re.search(r"(?m)^#.* more (rows?|variables?)", text):

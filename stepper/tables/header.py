@@ -45,7 +45,8 @@ def find_header(grid: CellGrid, header: bool | None) -> Header:
     rows = [r if any(r[pattern.width :]) else r[: pattern.width] for r in grid.rows[:SAMPLE]]
     first = next((i for i, row in enumerate(rows) if pattern.matches(row)), len(rows) - 1)
     years = [whole_numbers([*filter(is_number, row)]) for row in rows[first : first + 2]]
-    has_years = count_up(years[0]) and are_years(years[0]) and not are_years(years[-1])
+    may_head = count_up(years[0]) or (rows[first][0] and heads_labels(rows[first][0]))
+    has_years = may_head and are_years(years[0]) and not are_years(years[-1])
     at = None if header is False or has_years else _row_of_words(grid, rows[:first], pattern)
     is_worded = at is not None
     if at is None:
@@ -167,14 +168,17 @@ def _numbers_are_names(grid: CellGrid, at: int, pattern: RowPattern) -> bool:
     if not below or len(names) < pattern.width or start is None:
         return False
     numbers, body = whole_numbers(names[start:]), [other[start:] for other in below]
-    years = are_years(numbers) and not any(are_years(whole_numbers(other)) for other in body)
+    like_years = sum(are_years(whole_numbers(other)) for other in body) if are_years(numbers) else 0
+    years = are_years(numbers) and not like_years
     counted, corner = count_up(numbers) and numbers[0] <= 1, heads_labels(names[0])
     if (years and (corner or count_up(numbers))) or (corner and counted):
         return True
     unlike = start and re.sub(r"\d", "", names[0]) != re.sub(r"\d", "", below[0][0])
     rising = bool(numbers) and rise(numbers)
+    is_lone_year = len(numbers) == 1 and 1900 <= numbers[0] <= 2100
     signs = [
         years and (start or rising or count_up(numbers[::-1])) and pattern.width > 1,
+        is_lone_year and 2 * like_years < len(body) and line < grid.lines[at + 1],
         corner and (rising or unlike) and all(map(is_number, names[1:])),
         rising and (len(numbers) > 1 or numbers == [0]) and _have_decimals(body),
         counted and unlike and len(names[0]) > 2,

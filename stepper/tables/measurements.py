@@ -64,8 +64,9 @@ def _without(body: TableBody, rows: Any, columns: Columns) -> tuple[TableBody, l
     """The other rows, and the labels of these."""
     if not len(rows):
         return body, []
-    others = np.delete(np.arange(len(body.lines)), rows)
-    return body.rows(others), body.columns[columns.label][rows].tolist()
+    kept = {j: np.delete(column, rows) for j, column in body.columns.items()}
+    rest = TableBody(kept, np.delete(body.lines, rows), body.decimal)
+    return rest, body.columns[columns.label][rows].tolist()
 
 
 def _without_incomplete(body: TableBody, columns: Columns) -> tuple[TableBody, list[Any]]:
@@ -105,9 +106,8 @@ def _check_classes(body: TableBody, columns: Columns) -> None:
     options, variables = columns.options, columns.variables
     if options.columns is None and options.classes is None and columns.classes is None:
         values = [body.columns[j] for j in variables]
-        if (
-            at := naming.class_column([columns.headings[j] for j in variables], values)
-        ) is not None:
+        names = [columns.headings[j] for j in variables]
+        if (at := naming.class_column(names, values)) is not None:
             name, codes = columns.name(variables[at]), sorted(set(map(int, values[at])))
             raise fault("classes", {"classes": name}, {"classes": False}, column=name, codes=codes)
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import islice, pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -90,27 +91,27 @@ def rise(numbers: list[int]) -> bool:
 
 def surely_labels(name: str | None, column: Texts, first: bool) -> bool:
     """Whether the file settles that these numbers are names. `name` is None with no header."""
-    numbers = whole_numbers(column)
+    numbers = whole_numbers([*filter(is_number, column[:SAMPLE])])  # there may be a total
     if re.search(r"(?m)^0\d+$", "\n".join(column[:SAMPLE])):
         return all(cell.isdigit() or not is_number(cell) for cell in column[:SAMPLE])
     if name is None:
         return first and len(numbers) > 3 and are_years(numbers) and count_up(numbers)
     is_thing = THING.fullmatch(name) and (first or count_up(numbers))
     is_index = count_up(numbers) and (numbers[0] <= 1 or are_years(numbers))
-    if KEY.fullmatch(name) or is_thing or (first and not name and is_index):
-        return bool(whole_numbers([cell for cell in column[:SAMPLE] if is_number(cell)]))
-    return False
+    return bool(numbers and (KEY.fullmatch(name) or is_thing or (first and not name and is_index)))
 
 
-def may_be_names(name: str | None, column: Texts, first: bool, header: Texts) -> bool:
+def may_be_names(name: str | None, column: Texts, first: bool, header: list[Any]) -> bool:
     """Whether these numbers may be years, dates or ids, and no variable."""
-    if name == "X" and sum(bool(VARIABLE.fullmatch(other)) for other in header) == 1:
+    if name == "X" and sum(bool(VARIABLE.fullmatch(other or "")) for other in header) == 1:
         name = None  # no coordinate, but what R calls the row names of a file
     are_dates = len(column) > 1 and all(map(NUMERIC_DATE.fullmatch, column))
     pairs = [[*map(int, cell.split("/"))] for cell in column if PAIR.fullmatch(cell)]
     are_unreduced = len({b for _, b in pairs}) > 1 and any(math.gcd(a, b) > 1 for a, b in pairs)
     are_pairs = len(pairs) == len(column) and (are_unreduced or DATE.fullmatch(name or ""))
-    are_ids = surely_labels(name, column, first) or _may_be_ids(name, column, first)
+    are_ids = surely_labels(name, column, first) or _may_be_ids(
+        name, column, first, header == [None, None]
+    )
     return bool(are_dates or are_pairs or are_ids)
 
 
@@ -136,7 +137,7 @@ def class_column(names: Sequence[str | None], columns: Sequence[Floats]) -> int 
     return next(iter(named), None)
 
 
-def _may_be_ids(name: str | None, column: Texts, first: bool) -> bool:
+def _may_be_ids(name: str | None, column: Texts, first: bool, is_point: bool) -> bool:
     numbers = whole_numbers(column)
     if first and len(column) > 2 and all(cell == f"{i}." for i, cell in enumerate(column, 1)):
         return True
@@ -152,7 +153,7 @@ def _may_be_ids(name: str | None, column: Texts, first: bool) -> bool:
     n, span = len(numbers), max(numbers) - min(numbers) + 1
     are_codes = len(set(map(len, column))) == 1 and numbers[0] >= (100 if rise(numbers) else 10**5)
     are_dense = count_up(numbers) or (n > 4 and span == n) or (n > 9 and span <= 2 * n)
-    return n > 2 and distinct and (are_codes or are_dense)
+    return (n > 2 and distinct and (are_codes or are_dense)) or (numbers == [1, 2] and not is_point)
 
 
 def as_index(labels: Texts, name: str | None = None) -> pd.Index:

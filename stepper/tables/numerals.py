@@ -81,7 +81,7 @@ def not_a_number(cell: str, decimal: str, line: int, column: str | int) -> Input
 
 def compact(values: Floats) -> np.ndarray:
     """Whole numbers as integers, so that they show as they were typed."""
-    if values.dtype.kind == "i" or values.flat[0] % 1 or values.flat[1 % values.size] % 1:
+    if values.dtype.kind == "i" or (values.flat[:2] % 1).any():
         return values
     is_whole = (np.rint(values) == values).all() and np.abs(values).max() < 2**53
     return values.astype(np.int64) if is_whole else values

@@ -77,11 +77,8 @@ def read_table(
     """
     reading = _read_for_python(False, **locals())
     table = reading.table
-    if (
-        kind is None
-        and reading.kind != "data"
-        and not looks_like_matrix(table.iloc[:SAMPLE, :SAMPLE])
-    ):
+    is_matrix = kind is None and reading.kind != "data"
+    if is_matrix and not looks_like_matrix(table.iloc[:SAMPLE, :SAMPLE]):
         raise fault("matrix-or-data", {"kind": reading.kind})
     if reading.classes is not None:
         table.attrs["classes"] = reading.classes.to_dict()

@@ -14,13 +14,11 @@ from stepper.core.errors import InputError, only_for
 from stepper.tables import formats
 from stepper.tables.bulk import top_of
 from stepper.tables.grid import CellGrid, as_cell, check_size, fault
-from stepper.tables.listings import listed
 from stepper.tables.options import ReadingOptions
-from stepper.tables.splitting import split_text
 
 MOST_BYTES = 250_000_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-UNREAD = (".numbers", ".doc", ".docx", ".pdf", ".rds", ".rdata", ".sta")
+UNREAD = (".numbers", ".doc", ".docx", ".pdf", ".rds", ".rdata", ".sta", ".dta", ".zip")
 ENCODINGS = ("cp1250", "cp1252", "gbk", "utf-16")  # those offered for what is not UTF-8
 
 
@@ -39,16 +37,9 @@ class TableFile:
         only_for("separator", options.separator, is_text, "text")
         decodes = isinstance(content, bytes) and suffix not in WORKBOOKS
         only_for("encoding", options.encoding, decodes, "text files and SPSS files")
-        if is_text and not whole and (top := self._top(options)):
-            return top.tidied(options.skipped)
-        text = self._text(self.content, options.encoding) if is_text else ""
-        if formats.ARFF.match(text):
-            grid = formats.arff_grid(text)
-        elif options.kind in (None, "distances") and formats.PHYLIP.match(text):
-            grid = split_text(formats.without_phylip_frame(text), options)
-            grid = replace(grid, kind="distances")
-        elif is_text:
-            grid = formats.as_orange(split_text(formats.without_tibble_frame(text), options))
+        if is_text:
+            top = None if whole else self._top(options)
+            grid = top or formats.text_grid(self._text(content, options.encoding), options)
         elif suffix in WORKBOOKS:
             grid = formats.sheet_grid(self._sheets, options.sheet)
         elif suffix == ".sav":
@@ -71,12 +62,9 @@ class TableFile:
         if content.endswith((b"\n\n", b"\n\r\n")):
             content = content.rstrip()
         top = self._text(top_of(content), None)
-        try:
-            if not top or formats.may_have_frame(top) or listed(top, options.separator, "."):
-                return None
-        except InputError:  # a list of pairs, of which the top has only some
+        if not top or formats.needs_whole(top):
             return None
-        grid = formats.as_orange(split_text(top, options))
+        grid = formats.text_grid(top, options)
         lines = content.count(b"\n", 0, -1) + 1
         check_size(lines, lines * min(map(len, grid.rows[-9:-1]), default=0))
         return replace(grid, content=content, unread=lines - top.count("\n"))
@@ -111,9 +99,7 @@ def load(source: Any) -> TableFile:
                 content = file.read(MOST_BYTES + 1)
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", None) or str(error).rstrip(".")
-            raise InputError(
-                f"Cannot read {name}: {reason}.", "error.no-file", file=name
-            ) from error
+            raise InputError(f"Cannot read {name}: {reason}.", "error.no-file", file=name) from None
     elif is_list(source) and not isinstance(source, dict | set | pd.DataFrame):
         return TableFile("", list(source))
     else:

@@ -24,9 +24,15 @@ def split_spaced(lines: list[str], separator: str | None) -> CellGrid:
     separator = separator or _gap(body, heads, narrow)
     cut = narrow if separator == " " else phrases_of
     width = max((len(cut(line)) for line in body), default=0)
-    rows = [[line.strip()] for line in sample[:titled]] + [_heading(line, width) for line in heads]
-    rows += [cut(lines[i]) for i in filled[len(rows) :]]
-    return CellGrid(rows, [i + 1 for i in filled], separator)
+    rows = [cut(lines[i]) for i in filled[titled + len(heads) :]]
+    labels = [row[0] for row in rows[:SAMPLE] if is_word(row[0])]
+    top = [[x.strip()] for x in sample[:titled]] + [_heading(x, width, labels) for x in heads]
+    for above, row, i in zip(rows, rows[1:], filled[len(top) + 1 :], strict=False):
+        if len(row) > 1 and {*row} <= {"..", "...", "…"}:  # as pandas marks the rows left out
+            raise fault("cut-short", text=row)
+        if heads and row[:1] == labels[:1] and all(map(is_word, above)):
+            raise fault("pieces", line=i + 1)
+    return CellGrid(top + rows, [i + 1 for i in filled], separator)
 
 
 def words_of(line: str) -> list[str]:
@@ -76,8 +82,13 @@ def _label_joined(words: list[str], with_number: bool = False) -> list[str]:
     return [" ".join(words[:end]), *words[end:]]
 
 
-def _heading(line: str, width: int) -> list[str]:
+def _heading(line: str, width: int, labels: list[str]) -> list[str]:
     """A line above the numbers, cut so that it fits their columns if it can."""
+    names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
+    parts = re.split(rf"(?<!\S)({names})(?!\S)", line) if labels else []
+    cells = [part.strip() for part in parts if part.strip()]
+    if len(parts) > 3 and len(cells) >= width - 1 and not "".join(parts[2:-1:2]).strip():
+        return cells  # the rows' names, as above a matrix
     phrases, words = phrases_of(line), words_of(line)
     for cells in (phrases, words):  # R and pandas leave out the corner
         if len(cells) == width or (len(cells) == width - 1 > 1 and line[0] in ' \t"'):

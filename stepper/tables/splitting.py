@@ -9,7 +9,7 @@ from stepper.tables.listings import coordinates_of, listed
 from stepper.tables.options import ReadingOptions
 from stepper.tables.spacing import split_spaced, words_of
 
-ARRAY = re.compile(r"\s*\[[\s\[]*[-\d.]")
+ARRAY = re.compile(r"\s*(?:array\()?\[[\s\[]*[-\d.]")
 DECORATION = re.compile(r"```\w*|[ |+:]*[-=─]{3}[-=─ |+:]*|\|(?: ?:?-+:? ?\|){2,}")
 DIGIT = re.compile(r"\d")
 CAPTION = re.compile(
@@ -37,8 +37,8 @@ def split_text(text: str, options: ReadingOptions) -> CellGrid:
 
 def _lines(text: str) -> list[str]:
     """One item per line, with the rules and the caption around a printed table blanked."""
-    if ARRAY.match(text) and text.rstrip().endswith("]"):
-        return _printed_array(text)
+    if ARRAY.match(text) and text.rstrip().endswith(("]", "])")):
+        return _printed_array(text[text.index("[") : text.rindex("]") + 1])
     lines = ["" if DECORATION.fullmatch(line[:2000].strip()) else line for line in text.split("\n")]
     filled = list(islice((i for i, line in enumerate(lines) if line.strip()), 2))
     if [bool(CAPTION.match(lines[i].strip())) for i in filled] == [True, False]:

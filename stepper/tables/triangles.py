@@ -46,13 +46,9 @@ def read_large_square(grid: CellGrid, options: ReadingOptions) -> TableReading |
     rest = read_rest(grid, block.lines[0], mark, texts)
     labels = rest.pop(0).tolist() if texts and len(rest) else None
     square = np.require(rest.to_numpy(), requirements="W")
-    is_whole = square.shape == (n + more, n + more) and square.dtype.kind in "if"
-    if not (
-        is_whole
-        and all(labels or ())
-        and np.isfinite(square).all()
-        and np.array_equal(square[:n, :n], corner)
-    ):
+    is_whole = square.shape == (n + more,) * 2 and square.dtype.kind in "if"
+    is_whole = is_whole and np.array_equal(square[:n, :n], corner)
+    if not (is_whole and all(labels or ()) and np.isfinite(square).all()):
         return None
     heads = block.heads and block.heads + grid.rows[-n - 1][-more:]
     block = replace(block, heads=heads, labels=labels)

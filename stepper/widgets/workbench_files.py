@@ -10,8 +10,8 @@ import pandas as pd
 
 from stepper.core.errors import InputError
 from stepper.core.files import replacing
+from stepper.exports.spreadsheet import write_table
 from stepper.runs.recipe import membership_table
-from stepper.tables.writing import write_table
 from stepper.widgets.workbench_state import BenchRun
 
 UPLOADS = Path("uploads")  # in the kernel's folder, which is the notebook's

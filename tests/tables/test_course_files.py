@@ -184,3 +184,68 @@ def test_a_small_workbook_cannot_be_costly(part, old, new, tmp_path):
     with pytest.raises(InputError, match="far more than a workbook of its size"):
         read_table(path)  # either would take gigabytes, and the reader may have half of one
     assert seconds() - start < 5
+
+
+@pytest.mark.parametrize(
+    "heading", ["Brno New York Oslo", "town Brno New York Oslo", "from to Brno New York Oslo"]
+)
+def test_names_with_spaces_above_a_spaced_matrix_are_known_by_its_rows(heading):
+    reading = read(f"{heading}\nBrno 0 2 5\nNew York 2 0 9\nOslo 5 9 0")
+    assert (reading.kind, list(reading.table)) == ("distances", ["Brno", "New York", "Oslo"])
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "rows"),
+    [
+        ("Road distances\n0 2 5\n2 0 9\n5 9 0", {"skip": [1]}, [[0, 2, 5], [2, 0, 9], [5, 9, 0]]),
+        ("town;age;mass\n1;8;9\n2;3;6", {"labels": "town"}, [[8, 9], [3, 6]]),
+        ("1 5 3\n2 7 4", {"labels": 1}, [[5, 3], [7, 4]]),
+        ("2001\n64\n85\n9", {"header": True}, [[64], [85], [9]]),
+        (
+            "town 2001\nBrno 24\nLinz 1947\nGraz 47\nUlm 5",
+            {"header": True},
+            [[24], [1947], [47], [5]],
+        ),
+        ("8.5\t3\n7.5\t\t4\n2.5\t9", {"separator": " "}, [[8.5, 3], [7.5, 4], [2.5, 9]]),
+        ("     x  y\nwine\nw1   5  3\nw2   7  4", {"skip": [2]}, [[5, 3], [7, 4]]),
+        (",a,b\n1,5,0\n2,1,4\nSum,6,4", {"totals": True}, [[5, 0], [1, 4]]),
+    ],
+)
+def test_an_ambiguity_is_a_question_with_the_right_answer_on_offer(text, answer, rows):
+    with pytest.raises(Unsettled) as question:
+        read(text)
+    assert answer in question.value.choices
+    assert read(text, **answer).table.to_numpy().tolist() == rows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 5\n2 7",
+        "x,y\n1,5\n2,7",
+        "array([[1., 5.],\n       [2., 7.]])",
+        "\\begin{tabular}{lrr}\n\\hline\n & x & y \\\\\n"
+        "R\\&D & $1$ & 5 \\\\ \\hline\nB & 2 & 7\n\\end{tabular}",
+    ],
+)
+def test_two_points_need_no_question(text):
+    assert read_table(text).to_numpy().tolist() == [[1, 5], [2, 7]]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("     x    y\n0    5    3\n..  ...  ...\n99   7    4", "a part of the table is left out"),
+        ("  a b\nP 5 3\nQ 7 4\n  c\nP 1\nQ 2", "Line 5 starts the rows again"),
+    ],
+)
+def test_a_table_that_was_not_printed_whole_gets_no_advice_that_drops_rows(text, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        read_table(text)
+    assert not isinstance(refusal.value, Unsettled)
+
+
+@pytest.mark.parametrize("line", ["P{0} = ({0}, 7)", "P{0}: {0}, 7", "[{0}, 7],"])
+def test_a_long_listing_is_not_taken_for_plain_rows(line):
+    text = "\n".join(line.format(i * 37 % 1001) for i in range(1, 301))
+    assert read_table(f"[{text}]" if line[0] == "[" else text).shape == (300, 2)

@@ -11,9 +11,9 @@ from pandas.testing import assert_frame_equal
 
 from stepper import InputError, dataset, datasets, read_matrix, read_table
 from stepper.core.files import course_folder
+from stepper.exports.spreadsheet import write_table
 from stepper.tables.cells import parse_number
 from stepper.tables.grid import Unsettled
-from stepper.tables.writing import write_table
 
 TOWNS = pd.DataFrame(
     {"x": [1.5, -3.0, 7.25], "y": [2, 40, 6]}, pd.Index(["Brno", "New York", "北京"], name="town")

@@ -6,10 +6,10 @@ from examples import bundled_for
 from playwright.sync_api import expect
 
 import stepper
+from stepper.exports.spreadsheet import write_table
 from stepper.language.words import words_for
 from stepper.registry import METHODS
 from stepper.runs.report import cluster_lines
-from stepper.tables.writing import write_table
 from stepper.widgets.workbench_files import write_download
 
 NOTEBOOK = Path(__file__).parents[2] / "notebooks/90-your-own-data.ipynb"
@@ -33,6 +33,11 @@ def test_every_method_replays_and_its_python_repeats_it(method):
     assert bench.trace.method == method
     exec(bench._result.view["python"], made)
     assert made["trace"].decisions() == bench.trace.decisions()
+
+
+def test_a_cross_table_is_announced_as_one():
+    view = send(stepper.Workbench("cluster,a,b\nI,5,1\nII,0,4\nIII,2,2"), method="agreement")
+    assert view["preview"]["facts"].startswith("Read a cross-table with 3 rows. It has 2 columns")
 
 
 def test_a_change_never_leaves_an_old_result_showing():
