@@ -25,10 +25,9 @@ def as_typed(words: Words, values: Floats, power: int = 0) -> Numbers:
     numbers = Numbers.like(words, sample, power=power)
     if words.decimals is not None:
         return numbers
-    sample = sample / 10.0**power
-    noise = CLOSE / 1e3 * np.abs(sample)
+    shown = (sample / 10.0**power).tolist()
     for decimals in range(numbers.decimals, MOST_TYPED_DECIMALS + 1):
-        if (np.abs(sample - sample.round(decimals)) <= noise).all():
+        if all(abs(x - round(x, decimals)) <= CLOSE / 1e3 * abs(x) for x in shown):
             return Numbers(words, decimals, power=power)
     return numbers
 
@@ -62,7 +61,9 @@ def widest_of(values: Iterable[Math]) -> Math:
 
 def closeness(distances: Floats) -> Floats:
     """As the shades of a heat map. The farthest tenth are alike, so no outlier rules."""
-    return np.clip(1 - distances / (np.quantile(distances, 0.9) or 1), 0.1, 1) ** 1.5
+    rank = int(0.9 * distances.size)
+    far = np.partition(distances, rank, axis=None)[rank]
+    return np.clip(1 - distances / (far or 1), 0.1, 1) ** 1.5
 
 
 def steps_shown(count: int) -> list[int]:

@@ -122,7 +122,7 @@ def part_of(panel: Panel, box: Box, scene: Scene, largest: int | None = None) ->
     """`largest` is the type size that its numbers should have, if the box allows."""
     size, largest = scene.size, largest or scene.largest
     if isinstance(panel, Working):
-        fit = fit_working(panel, box, largest, max(size, largest - 4))
+        fit = fit_working(panel, box, largest, max(size, largest - 4), smallest(size))
         return Part(panel, box, [], draw_working(fit, box), fit)
     if isinstance(panel, Groups):
         own = min(largest, max(size, largest - 4))

@@ -198,12 +198,11 @@ class _Ruler:
         return needs[-1]
 
     def _measured(
-        self, panel: Panel, key: Hashable, measure: Callable[[Any], float]
+        self, panel: Panel, what: Hashable, measure: Callable[[Any], float]
     ) -> list[float]:
         """In each typical frame, from the least to the most."""
         typical = self.typical if self.typical.like(panel) else self.own
-        key = type(panel), panel.name, key
-        if key not in typical.measured:
+        if (key := (type(panel), panel.name, what)) not in typical.measured:
             typical.measured[key] = sorted(map(measure, typical.like(panel)))
         return typical.measured[key]
 

@@ -200,7 +200,7 @@ class _Painter:
         shown = xy[::stride]
         clusters = np.full(len(xy), -1) if points.clusters is None else np.asarray(points.clusters)
         clusters = clusters[::stride]
-        for cluster in np.unique(clusters).tolist():
+        for cluster in sorted({*clusters.tolist()}):
             places, colour = shown[clusters == cluster], tone(cluster, "muted")
             if points.kind == "centre":  # under a disc, its arms reach out
                 reach = [max(self.radius, 6.5, self._disc_over(x, y) + 1) for x, y in places]
@@ -278,7 +278,7 @@ def _cropped(xy: Floats, box: Box) -> Floats:
 
 def _inside(xy: Floats, box: Box) -> Floats:
     """As lines × points × 2, kept within the axes."""
-    xy = np.clip(xy, (box.x - 2, box.y - 2), (box.right + 2, box.bottom + 2))
+    xy = np.minimum(np.maximum(xy, (box.x - 2, box.y - 2)), (box.right + 2, box.bottom + 2))
     return xy.reshape(-1, *xy.shape[-2:])
 
 

@@ -65,13 +65,13 @@ def element(shape: Shape, theme: Theme) -> str:
 
 def _outline(path: Path) -> str:
     """Each line as its start and its steps, since the steps repeat and so compress well."""
-    lines = np.asarray(path.lines, float)
-    # Of very many, whole numbers are shorter, and far quicker to write.
-    lines, pair = (
-        (lines.round().astype(int), "%d %d") if lines.size > 600 else (lines.round(1), "%g %g")
-    )
+    lines, pair = np.round(path.lines, 1), "%g %g"
+    if lines.size > 600:  # whole numbers are shorter, and far quicker to write
+        lines, pair = lines.round().astype(int), "%d %d"
     lines[:, 1:] -= lines[:, :-1]
-    line = "l".join([f"M{pair}", *[pair] * (lines.shape[1] - 1)]) + ("Z" if path.opacity else "")
+    line = f"M{pair}" + f"l{pair}" * (lines.shape[1] - 1) + ("Z" if path.opacity else "")
+    if lines.shape[1] == 2 and not np.count_nonzero(lines[:, 1]):  # discs, as lines of no length
+        lines, line = lines[:, 0], f"M{pair}h0"
     return (line * len(lines)) % tuple(lines.ravel().tolist())
 
 

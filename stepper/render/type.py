@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from itertools import repeat
 from pathlib import Path
 
-import matplotlib
-from matplotlib.ft2font import FT2Font, LoadFlags
+from PIL.ImageFont import FreeTypeFont, Layout
 
 ASCENT, DESCENT = 0.78, 0.2  # of the type size
 LINE = 1.12  # ems from one line of a head to the next
+UNITS, NO_GLYPH = 2048, "\uffff"  # of the font, in an em; a character that it lacks
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 # Chinese may break after any character, but not before its punctuation. A Slavic word of one
 # letter stays with the next, a number with the colon before it, and "· G" with its label.
@@ -21,17 +22,19 @@ _WORD = re.compile(
 
 
 @cache
-def _font(bold: bool) -> FT2Font:
+def _font(bold: bool) -> FreeTypeFont:
+    """Read without matplotlib, whose import would nearly double the wait for a first player."""
+    folder = Path(getattr(find_spec("matplotlib"), "origin", "")).parent / "mpl-data/fonts/ttf"
     name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return FT2Font(str(Path(matplotlib.get_data_path(), "fonts", "ttf", name)))
+    return FreeTypeFont(str(folder / name), UNITS, layout_engine=Layout.BASIC)
 
 
 @cache
 def _advance(character: str, bold: bool) -> float:
     font = _font(bold)
-    if not font.get_char_index(ord(character)):
+    if font.getbbox(character) == font.getbbox(NO_GLYPH):
         return 0.0 if unicodedata.combining(character) else 1.0
-    return font.load_char(ord(character), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM
+    return font.getlength(character) / UNITS
 
 
 @lru_cache(50_000)

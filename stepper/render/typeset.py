@@ -143,6 +143,14 @@ def broken(math: Math, room: float, indent: float = 1.0) -> list[Math]:
             for fits in [typeset(piece).width <= room - indent]
             for part in ([piece] if fits else _cut(piece, before, after, deepest))
         ]
+    lines = _packed(pieces, room, indent)
+    if len(lines) > 2:  # breaking between any terms may spare a line, such as that of a lone name
+        terms = [term for piece in pieces for term in _cut(piece, OPERATORS, (), 0)]
+        return min(lines, _packed(terms, room, indent), key=len)
+    return lines
+
+
+def _packed(pieces: list[Math], room: float, indent: float) -> list[Math]:
     lines, left = [pieces[0]], room - typeset(pieces[0]).width
     for piece in pieces[1:]:
         if (width := typeset(piece).width) <= left:

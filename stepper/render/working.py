@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import inf
 
 from stepper.language.maths import Math
@@ -11,6 +12,7 @@ from stepper.render.typeset import broken, typeset
 from stepper.scene.panels import Formula, Groups, Label, Working, window
 
 LINE, GAP, WIDEST_GAP = 1.25, 0.3, 0.7  # ems: a line of the sentence; between formulas
+SQUEEZE = 0.17  # ems that each line can give up
 ACROSS, DOWN = 16, 8  # between the text and the edge of its ground
 SPACE, MOST_GROUPS = 0.7, 30  # ems between groups; in one panel
 ELLIPSIS = Label("⋯", "muted")
@@ -24,6 +26,7 @@ class Fitted:
     size: float
     sentence: list[str]
     formulas: list[tuple[Formula, list[Math]]]  # each with its lines
+    squeeze: float = 0
 
 
 def working_height(working: Working, width: float, size: float) -> float:
@@ -33,13 +36,18 @@ def working_height(working: Working, width: float, size: float) -> float:
     return size * (LINE * len(wrapped(working.sentence, size, width)) + _ems(lines)) + 2 * DOWN + 1
 
 
-def fit_working(working: Working, box: Box, size: int, usual: int) -> Fitted:
+def fit_working(working: Working, box: Box, size: int, usual: int, floor: int) -> Fitted:
     """Down to the `usual` size if more then fits unbroken; smaller only for the main formulas."""
     inner = box.inset(ACROSS, DOWN, ACROSS, DOWN)
     sizes = sorted({size, max(size - 2, min(size, usual)), min(size, usual)}, reverse=True)
     if fits := [fit for own in sizes if (fit := _fit(working, inner, own))]:
         return min(fits, key=lambda fit: (-len(fit.formulas), _line_count(fit)))
-    smaller = (_fit(working, inner, own) for own in range(sizes[-1] - 1, 0, -1))
+    # One that is longer than any typical one gives up its white space before its size.
+    tight = inner.inset(-DOWN, -DOWN, -DOWN, -DOWN - 2)
+    smaller = chain(
+        (_fit(working, inner, own) for own in range(sizes[-1] - 1, floor - 1, -1)),
+        (_fit(working, tight, own, SQUEEZE) for own in range(min(sizes[-1], floor), 0, -1)),
+    )
     return next(filter(None, smaller), Fitted(inner, 1, [], []))
 
 
@@ -47,19 +55,19 @@ def _line_count(fit: Fitted) -> int:
     return sum(len(lines) for _, lines in fit.formulas)
 
 
-def _ems(lines: Sequence[Math]) -> float:
-    return sum(typeset(line).height + GAP for line in lines)
+def _ems(lines: Sequence[Math], squeeze: float = 0) -> float:
+    return sum(typeset(line).height + GAP - squeeze for line in lines)
 
 
-def _fit(working: Working, box: Box, size: int) -> Fitted | None:
+def _fit(working: Working, box: Box, size: int, squeeze: float = 0) -> Fitted | None:
     """Quiet formulas give way. The box ends soon after the last line."""
     sentence, width = wrapped(working.sentence, size, box.width), box.width / size
-    left = box.height / size - LINE * len(sentence)
+    left = box.height / size - (LINE - squeeze) * len(sentence)
     kept: dict[int, tuple[Formula, list[Math]]] = {}
     for at, formula in sorted(enumerate(working.formulas), key=lambda item: item[1].quiet):
         lines = broken(formula.line, width)
         wide = any(typeset(line).width + (i > 0) > width for i, line in enumerate(lines))
-        height = inf if wide else _ems(lines)
+        height = inf if wide else _ems(lines, squeeze)
         if formula.quiet and height > left:
             break
         left -= height
@@ -67,22 +75,23 @@ def _fit(working: Working, box: Box, size: int) -> Fitted | None:
     if left < 0:
         return None
     unused = max(left - (WIDEST_GAP - GAP) * len(kept) - 0.2, 0) * size
-    return Fitted(box.inset(bottom=unused), size, sentence, [kept[at] for at in sorted(kept)])
+    formulas = [kept[at] for at in sorted(kept)]
+    return Fitted(box.inset(bottom=unused), size, sentence, formulas, squeeze)
 
 
 def draw_working(fit: Fitted, place: Box) -> list[Shape]:
-    box, size = fit.box, fit.size
-    ground = place._replace(height=box.height + 2 * DOWN)
+    box, size, pitch, least = fit.box, fit.size, LINE - fit.squeeze, GAP - fit.squeeze
+    ground = place._replace(height=min(box.height + 2 * DOWN, place.height + 4))
     shapes: list[Shape] = [Rect(ground, "muted", 0.08, radius=8)]
     y = box.y
     for text in fit.sentence:
-        shapes.append(text_at(box.x, y + LINE * size / 2, text, size))
-        y += LINE * size
-    spare = (box.bottom - y) / size - sum(_ems(lines) for _, lines in fit.formulas)
-    gap = min(GAP + spare / (len(fit.formulas) + 0.5), WIDEST_GAP)
+        shapes.append(text_at(box.x, y + pitch * size / 2, text, size))
+        y += pitch * size
+    spare = (box.bottom - y) / size - sum(_ems(lines, fit.squeeze) for _, lines in fit.formulas)
+    gap = min(least + spare / (len(fit.formulas) + 0.5), WIDEST_GAP)
     for formula, lines in fit.formulas:
         for turn, setting in enumerate(map(typeset, lines)):
-            y += ((GAP if turn else gap) + setting.above) * size
+            y += ((least if turn else gap) + setting.above) * size
             x = box.x + size if turn else box.x
             shapes += setting.at(x, y, size, "muted" if formula.quiet else "ink")
             y += setting.below * size

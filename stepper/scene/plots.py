@@ -101,8 +101,8 @@ Layer = Points | Lines | Area | Hull | Callout
 
 def segments_of(xy: Floats, closed: bool = False) -> Floats:
     """The straight pieces of lines, or of `closed` polygons, as segments × 2 × 2."""
-    pieces = np.stack([xy, np.roll(xy, -1, axis=-2)], axis=-2)
-    return (pieces if closed else pieces[..., :-1, :, :]).reshape(-1, 2, 2)
+    corners = np.concatenate([xy, xy[..., :1, :]], axis=-2) if closed else xy
+    return np.concatenate([corners[..., :-1, :], corners[..., 1:, :]], axis=-1).reshape(-1, 2, 2)
 
 
 @dataclass(frozen=True)
