@@ -74,7 +74,7 @@ def _measurements(data: Data, words: Words) -> Scene:
     seen = ObjectMap.of_data(data, words)
     layout: Layout = beside((table, FIT), (seen.plot(), 1))
     if p > 2 and n <= MOST_KEYED and row_heads + cells > BESIDE_MAP * across:
-        layout = replace(table, grows=True)  # all of the data matter more than a projection of them
+        layout = table  # all of the data matter more than a projection of them
     return Scene(
         words, "", title, layout, words("opening.data"), size, footnote=seen.remark, key=key
     )
@@ -101,5 +101,6 @@ def _table(names: Names, heads: Sequence[str], words: Words, room: float = 0) ->
         Lazy(len(heads), lambda column: Label(heads[column])),
         lambda row, column: Cell(formats(column)(values[row, column])),
         focus_rows=[0, n - 1],
+        grows=True,
     )
     return table, Key.of(names, unless="data" if is_key else "")

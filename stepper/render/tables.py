@@ -16,6 +16,7 @@ from stepper.scene.panels import Cell, Colour, Label, Table, window
 NARROW, PAD, WIDE = 0.45, 0.7, 1.8  # ems between columns: the least, the usual and the most
 TIGHTEST, TIGHT, AIRY = 1.24, 1.42, 2.0  # likewise for the height of a row
 SPREAD = 1.45  # times the most, in a table that grows
+LARGEST_FOLDED = 28  # a larger type is not worth heads on two lines
 FEW_CELLS = 13  # ems
 MOST_ROWS, MOST_COLUMNS = 27, 16
 
@@ -118,7 +119,7 @@ def grid_of(table: Table, box: Box, largest: int, floor: int) -> Grid:
     ]
     for size, most, all_rows in ways:
         columns = tuple(window(len(table.columns), table.focus_columns, most))
-        for lines in (1, 2):
+        for lines in (1, 2) if size <= LARGEST_FOLDED else (1,):
             pitch = TIGHT if size > floor else TIGHTEST
             fit = max(int((box.height / size - _top(lines)) / pitch), 1)
             if all_rows and fit < max(len(table.rows), min(table.room[0], MOST_ROWS)):

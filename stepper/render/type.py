@@ -81,7 +81,7 @@ def folded_width(text: str) -> float:
         max(width_of("".join(line).strip(), 1, True) for line in (words[:at], words[at:]))
         for at in range(len(words))
     )
-    return whole if whole <= 3 else min(folds)
+    return whole if whole <= 3.6 else min(folds)
 
 
 def fitted(text: str, size: float, room: float, bold: bool = False) -> tuple[str, float]:

@@ -11,6 +11,12 @@ from stepper.widgets.display import bundle
 
 expect.set_options(timeout=30_000)
 TREE = "import stepper; tree = stepper.agglomerate(stepper.dataset('four_points'), 'complete')"
+SAME_PICTURE = """(screen, svg) => {
+  const fresh = Object.assign(document.createElement("div"), { innerHTML: svg });
+  const shown = screen.cloneNode(true);
+  for (const shape of shown.querySelectorAll("[fill=inherit]")) shape.removeAttribute("fill");
+  return shown.firstChild.isEqualNode(fresh.firstChild);
+}"""
 
 
 def settled(lab, code, expected):
@@ -48,6 +54,9 @@ def test_buttons_keys_slider_and_python_all_step(lab):
     assert settled(lab, "player.index", "5")
     lab.evaluate("player.index = 7")
     expect(player).to_have_attribute("data-frame", "7")
+    # The shapes that were kept from other frames make the same picture as new ones.
+    fresh = lab.evaluate("print(stepper.Player(tree, 7)._reel['frame']['svg'])")
+    assert page.locator(".stepper-screen").evaluate(SAME_PICTURE, fresh)
     player.get_by_role("button", name="Play").click()
     expect(voice).to_contain_text("The finished tree")
     expect(player.get_by_role("button", name="Play")).to_be_visible()
@@ -97,11 +106,14 @@ def test_labels_stay_text(lab):
     assert page.evaluate("window.hit") is None
 
 
-def test_a_still_follows_the_theme(lab):
+def test_a_still_follows_the_theme_and_restacks_on_a_phone(lab):
     still = lab.run(TREE, "stepper.plot.dendrogram(tree)").locator("img.stepper-still")
     for theme, paper in [("Dark", (20, 24, 29)), ("Light", (255, 255, 255))]:
         lab.theme(theme)
         assert Image.open(io.BytesIO(still.screenshot())).convert("RGB").getpixel((5, 5)) == paper
+    assert still.evaluate("img => img.width > 1.5 * img.height")
+    lab.page.set_viewport_size({"width": 390, "height": 800})
+    lab.page.wait_for_function("img => img.width < 1.5 * img.height", arg=still.element_handle())
 
 
 def test_the_save_hook_leaves_other_widgets_alone():
