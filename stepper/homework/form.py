@@ -112,7 +112,7 @@ class AnswerForm:
     objects: Sequence[str]
     sections: Sequence[FormSection]
     start: str = "apart"  # the current groups at first; or "together"
-    draw: str | None = None  # "tree" or "partition"
+    draw: str | None = None  # "tree", "unrooted" or "partition"
     falling: bool = False  # a tree's heights are similarities
     data: Data | None = None  # to draw the objects where they lie
 

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import islice
+from statistics import mode
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -199,13 +200,19 @@ class FunctionCheck:
             return returned
 
     def smallest(self, table: Floats, found: FunctionFeedback) -> FunctionFeedback:
-        """Leave out one object after another, for as long as the function still fails."""
+        """Leave out one object after another, for as long as the function still fails in that way."""
         for row in range(len(table)):
             smaller = np.delete(table, row, axis=0)
             failure = self.failure(smaller) if len(smaller) > 1 and self.suits(smaller) else None
-            if failure is not None:
+            if failure is not None and _status(failure) == _status(found):
                 return self.smallest(smaller, failure)
         return found
+
+
+def _status(found: FunctionFeedback) -> str | None:
+    """Of the first step that is not right. A wrong number may pass for a coarse one by chance."""
+    steps = () if found.feedback is None else found.feedback.steps
+    return next((step.status for step in steps if not step.right), None)
 
 
 def _narrowed(found: FunctionFeedback, failures: list[FunctionFeedback]) -> FunctionFeedback:
@@ -257,7 +264,8 @@ def check_function(
     if not tables:  # it is the options, so let the method say what is wrong with them
         trial.right_run([*trial.tables()][-1], 0)
     failures = ((table, found) for table in tables if (found := trial.failure(table)) is not None)
-    if (first := next(failures, None)) is None:
+    if not (some := list(islice(failures, MOST_FAILURES))):
         return FunctionFeedback(trial.words, len(tables))
-    others = [found for _, found in islice(chain([first], failures), MOST_FAILURES)]
-    return _narrowed(trial.smallest(*first), others)
+    usual = mode(_status(found) for _, found in some)
+    typical = next(failure for failure in some if _status(failure[1]) == usual)
+    return _narrowed(trial.smallest(*typical), [found for _, found in some])

@@ -109,7 +109,13 @@ class FollowThrough:
         Invented numbers would otherwise make the rest of the task as easy as the student likes.
         """
         self._balance += 2 * sum(bool(entry.fit) for entry in entries) - max(due, len(entries))
-        return [self.is_mostly_right and self.carries_any(entry) for entry in entries]
+        carried, values = [], set[float]()  # one of each, as equal numbers would make ties
+        for entry in entries:
+            is_new = entry.number.value not in values
+            carried.append(self.is_mostly_right and is_new and self.carries_any(entry))
+            if carried[-1]:
+                values.add(entry.number.value)
+        return carried
 
     @property
     def is_mostly_right(self) -> bool:
@@ -177,8 +183,11 @@ def on_entries(entries: Sequence[Entry], hint: str, out_of: int = 0) -> Verdict:
     if verdict.right and len(entries) < out_of:
         note = Note("hint.cells-missing", count=out_of - len(entries))
         verdict = replace(verdict, status="partial", hint=note, slip="incomplete")
-    credit = sum(min(entry.fit, Match.SHORT) for entry in entries) / Match.SHORT
-    return replace(verdict, credit=credit / max(out_of, len(entries)), entries=tuple(entries))
+    cells, fits = max(out_of, len(entries)), [entry.fit for entry in entries if entry.fit]
+    credit: float = sum(fit >= Match.SHORT for fit in fits)
+    if 2 * len(fits) >= cells:  # among wrong numbers, a coarse one is only luck
+        credit += fits.count(Match.COARSE) / 2
+    return replace(verdict, credit=credit / cells, entries=tuple(entries))
 
 
 def on_choice_and_number(choice: Verdict, number: Verdict | None, earned: bool) -> Verdict:

@@ -17,7 +17,9 @@ import stepper
 from stepper import InputError, assign, grade
 from stepper.classroom.assignment import read_assignment
 from stepper.classroom.variants import drawn_items
-from stepper.homework.check import given_table
+from stepper.homework.check import Checker, given_table
+from stepper.homework.choices.answers import lineup_for
+from stepper.homework.exercises import Dice
 
 HEAD = 'version = 1\ntitle = "Exam"\nseed = "s"\n'
 MANUAL = (Path(__file__).parents[2] / "docs/papers.md").read_text("utf-8")
@@ -77,6 +79,17 @@ def test_one_dendrogram_is_right_and_its_place_tells_nothing():
         assert all(abs(a / a.max() - b / b.max()).max() > 0.149 for a, b in combinations(trees, 2))
         places[found] += 1
     assert len(places) == 3
+
+
+@pytest.mark.parametrize("method", ["kmeans", "optimal_split"])
+def test_the_right_partition_takes_whichever_rank_in_likeness_is_drawn(method):
+    lineup, ranks = lineup_for(Checker(stepper.exercise(method, seed=1), working=())), set()
+    for seed in range(12):
+        options = lineup.options(4, Dice(f"{seed}"))
+        totals = [sum(lineup.difference(a.value, b.value) for b in options) for a in options]
+        [own] = [total for total, each in zip(totals, options, strict=True) if not each.mistake]
+        ranks.add(sum(total < own for total in totals))
+    assert ranks == {0, 1, 2, 3}
 
 
 def test_no_tree_that_a_tie_allows_is_a_wrong_option():

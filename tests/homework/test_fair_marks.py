@@ -1,12 +1,15 @@
-"""Properties of the forms and of the marking scheme, for every method and all of its working."""
+"""Properties of the forms and of the marking scheme, for every method and all of its working.
 
-import copy
+`STEPPER_SEEDS=5` tries every kind of task on so many tables, in place of a sample of kinds.
+"""
+
 import json
+import os
 import random
-from functools import cache
 from statistics import fmean
 
 import pytest
+from gaming import blind, changed, is_other_tie, kinds_of, omissions, places_in, slips, tasks
 
 import stepper
 from stepper.homework.check import Checker, given_table
@@ -14,37 +17,23 @@ from stepper.registry import marked_methods
 
 METHODS = marked_methods()
 NAMES = ["Korea, South", "1.5", "a + b", "{x}", "北京", "Korea"]
+SEEDS = int(os.environ.get("STEPPER_SEEDS", "0"))
 
 
-@cache
 def checker(method, seed, everything=True):
-    trace = stepper.exercise(method, seed=seed)
-    return Checker(trace, working=Checker(trace).parts if everything else None)
+    usual, *others = tasks(method, 0, seed)
+    return max([usual, *others], key=lambda task: len(task.working)) if everything else usual
 
 
-def fields_of(task):
-    form = task.form()
-    return {(s["name"], f["name"]): f for s in form["sections"] for f in s["fields"]}
+def some_tasks(method):
+    kinds = range(len(kinds_of(method)))
+    runs = [(kind, seed) for kind in kinds for seed in range(SEEDS)] or [(0, 0), (1, 1)]
+    return [task for kind, seed in runs for task in tasks(method, kind, seed)]
 
 
 def numbers_in(task, answer):
-    """Each typed number, as the dictionary that holds it and its key there."""
-    fields = fields_of(task)
-    for section, rows in answer.items():
-        for row in rows:
-            for name, value in row.items():
-                if fields[section, name]["kind"] == "number":
-                    yield row, name
-                elif fields[section, name]["kind"] == "table":
-                    yield from ((value, cell) for cell in value)
-
-
-def changed(task, place, change):
-    """The solution with one number changed, or with None left out."""
-    answer = copy.deepcopy(task.solution())
-    holder, key = list(numbers_in(task, answer))[place]
-    holder[key] = change and str(round(float(holder[key]) + change, 2))
-    return answer
+    places = places_in(task, answer)
+    return [place for place, field in places if field["kind"] in ("number", "table")]
 
 
 @pytest.mark.parametrize("everything", [False, True])
@@ -64,66 +53,65 @@ def test_any_names_and_numbers_read_back_as_typed(method, language):
     trace = getattr(stepper, method)(given_table(checker(method, 0).right).set_axis(NAMES))
     task = Checker(trace, working=Checker(trace).parts, language=language)
     answer, typed = task.solution(), ["5,74", "√33", "(1 + 2)/3", "-2.5", "π/4"]
-    for place, (holder, key) in enumerate(numbers_in(task, answer)):
-        holder[key] = typed[place % len(typed)]
+    for at, place in enumerate(numbers_in(task, answer)):
+        answer = changed(answer, place, typed[at % len(typed)])
     assert task.read(task.write(answer)) == (answer, [], True)
+
+
+def score(task, answer):
+    return task.mark(answer).score or 0
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_an_omission_never_beats_a_slip(method):
-    for seed in range(2):
-        task, dice = checker(method, seed), random.Random(seed)
-        count = len(list(numbers_in(task, task.solution())))
-        for place in dice.sample(range(count), min(count, 4)):
-            slip = task.mark(changed(task, place, dice.choice([0.3, -0.7, 9])))
-            omission = task.mark(changed(task, place, None))
-            assert slip.correct is False and omission.score <= slip.score + 1e-9, (seed, place)
+    """In every field: on a right sheet, and on one that has another slip already."""
+    dice = random.Random(method)
+    for task in some_tasks(method):
+        sheet, places = task.solution(), list(places_in(task, task.solution()))
+        dice.shuffle(places)
+        for place, field in {place[:3:2]: (place, field) for place, field in places}.values():
+            wrong = slips(task, sheet, place, field, dice)
+            omitted = max(score(task, own) for own in omissions(sheet, place, field))
+            for value in wrong if SEEDS else dice.sample(wrong, min(len(wrong), 1)):
+                slipped = changed(sheet, place, value)
+                is_fair = score(task, slipped) >= omitted - 1e-9
+                assert is_fair or is_other_tie(task, slipped, place), task.write(slipped)
+            sheet = changed(task.solution(), place, dice.choice(wrong)) if wrong else sheet
+
+
+@pytest.mark.parametrize("method", ["agglomerate", "divide", "neighbour_joining", "kmedoids"])
+def test_a_miscopied_or_forgotten_row_costs_one_step(method):
+    task, dice = checker(method, 0, everything=False), random.Random(0)
+    sheet, steps = task.solution(), task.rubric.out_of
+    place, field = next(places_in(task, sheet))
+    for value in slips(task, sheet, place, field, dice):
+        assert score(task, changed(sheet, place, value)) >= 1 - 1 / steps - 1e-9
+    assert score(task, changed(sheet, place[:2], {})) == pytest.approx(1 - 1 / steps)
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_repetition_never_raises_a_score(method):
     for seed in range(3):
         task = checker(method, seed, everything=False)
-        has_numbers = any(numbers_in(task, task.solution()))
-        answer = changed(task, 0, 1.7) if has_numbers else task.solution()
+        answer = task.solution()
+        for place in numbers_in(task, answer)[:1]:
+            answer = changed(answer, place, "1.7")
         lines = task.write(answer).splitlines()
-        for own in (lines, lines[:1]):
+        for own in (lines, lines[:1], lines[-1:]):
             once = task.check("\n".join(own)).score
             for padded in (own * 3, own + own[-1:] * 9, own[:1] * 5 + own):
                 assert once is None or (task.check("\n".join(padded)).score or 0) <= once
 
 
-def blind(task, constant):
-    """The solution's shape, with one number everywhere and the objects taken in label order."""
-    answer, fields = task.solution(), fields_of(task)
-    n = len(task.form()["objects"])
-    for holder, key in numbers_in(task, answer):
-        holder[key] = constant
-    for section, rows in answer.items():
-        for number, row in enumerate(rows):
-            for name, value in row.items():
-                field = fields[section, name]
-                if field.get("effect") == "join":
-                    row[name] = [list(range(number + 1)), [number + 1]]
-                elif field.get("effect") == "split":
-                    row[name] = [[number], list(range(number + 1, n))]
-                elif field["kind"] == "objects":
-                    row[name] = [[i] for i in range(len(value))]
-                elif field["kind"] == "partition":
-                    k = len(value)
-                    row[name] = [list(range(c * n // k, (c + 1) * n // k)) for c in range(k)]
-                elif field["kind"] == "choice":
-                    row[name] = field["options"][0][0]
-    return answer
-
-
 @pytest.mark.parametrize("everything", [False, True])
 @pytest.mark.parametrize("method", METHODS)
 def test_answers_made_without_the_data_average_under_fifteen_percent(method, everything):
-    tasks = [checker(method, seed, everything) for seed in range(8)]
+    some = [checker(method, seed, everything) for seed in range(max(8, 4 * SEEDS))]
+    order = list(range(len(some[0].form()["objects"])))
     for constant in ["0", "1", "0.5", "5", ""]:  # 0.5 gives equal responsibilities
-        scores = [task.mark(blind(task, constant)).score or 0 for task in tasks]
+        scores = [score(task, blind(task, constant, order)) for task in some]
         assert fmean(scores) < 0.15, (constant, scores)
+        order.reverse()  # which also takes another option of each choice
 
 
 def test_a_copy_of_the_start_earns_next_to_nothing():

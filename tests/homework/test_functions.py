@@ -49,6 +49,13 @@ def test_a_mistake_is_named_on_the_smallest_table(function, method, mistake, obj
     assert len(found.data) <= objects + 1 and str(found.data.tolist()) in repr(found)
 
 
+@pytest.mark.parametrize("width", [0.0, 0.5, 1.0])
+def test_constant_widths_are_just_wrong(width):
+    found = check_function(lambda distances: np.full(len(distances), width), "silhouette")
+    first = found.feedback.steps[found.feedback.first_error - 1]
+    assert (first.status, found.feedback.candidates) == ("wrong", ())
+
+
 def test_a_fault_that_shows_only_in_a_tie_is_found():
     def afraid_of_ties(X):
         merges = linkage(X, "average")

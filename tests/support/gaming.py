@@ -38,22 +38,18 @@ def kinds_of(method):
 
 
 @cache
-def _trace(method, kind, seed):
-    try:
-        return stepper.exercise(method, seed=seed, **kinds_of(method)[kind])
-    except stepper.InputError:  # these settings do not go together
-        return None
-
-
 def tasks(method, kind, seed):
     """With no working, with the usual, with each part alone, and with all."""
-    if (trace := _trace(method, kind, seed)) is None:
+    try:
+        trace = stepper.exercise(method, seed=seed, **kinds_of(method)[kind])
+    except stepper.InputError:  # these settings do not go together
         return []
     usual = Checker(trace)
     workings = [usual.working, (), *((part,) for part in usual.parts), tuple(usual.parts)]
     return [Checker(trace, working=working) for working in dict.fromkeys(workings)]
 
 
+@cache
 def fields_of(task):
     return {(s["name"], f["name"]): f for s in task.form()["sections"] for f in s["fields"]}
 

@@ -1,7 +1,7 @@
 """Options that are a method's own answers: dendrograms, partitions, and the cuts of trees."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations_with_replacement, islice
+from itertools import chain, combinations_with_replacement, islice, permutations
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from stepper.core.data import Floats
 from stepper.core.errors import InputError
 from stepper.core.method import Result
 from stepper.homework.check import Checker
-from stepper.homework.choices.lineup import Candidate, Lineup
+from stepper.homework.choices.lineup import NEAR_MISS, Candidate, Lineup
 from stepper.homework.exchange import Json, answer_from_json, answer_to_json
 from stepper.homework.form import Answer, NumberField, OwnClusters, PartitionField
 from stepper.homework.notes import Note, localised
@@ -149,6 +149,22 @@ class Partitions(Lineup):
             clusters = self._clusters(candidate.value)
             if all(clusters[:-1] if self.field.noise else clusters):
                 yield candidate._replace(value=clusters)
+
+    def near_misses(self, value: list[list[int]]) -> Iterator[Candidate]:
+        """With one object moved. Compact clusters come first, as no glance rules them out."""
+        form, message = self.checker.rubric.form, Note(f"mistake.{NEAR_MISS}").say(self.words)
+        count, found = len(value) - bool(self.field.noise), []
+        for source, target in permutations(range(len(value)), 2):
+            for row in value[source]:
+                moved = [[other for other in own if other != row] for own in value]
+                moved[target] = sorted([*moved[target], row])
+                is_in_order = [*chain(*moved)] == [*chain(*value)]
+                if all(moved[:count]) and (is_in_order or not self.field.ordered):
+                    found.append([*sorted(moved[:count]), *moved[count:]])
+        if form.data is not None:
+            points = form.data.values
+            found.sort(key=lambda own: sum(len(c) * points[c].var(axis=0).sum() for c in own if c))
+        return (Candidate(clusters, NEAR_MISS, message) for clusters in found)
 
     def difference(self, one: Any, other: Any) -> float:
         """The pairs that share a cluster in only one of them."""

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from stepper.homework.notes import Note
 from stepper.scene.plots import Plot
 
 MOST_CANDIDATES = 12  # wrong options, of which every combination is looked at
+NEAR_MISS = "near-miss"  # stands for the mistake of an option that no known one gives
 
 
 class Candidate(NamedTuple):
@@ -40,6 +41,10 @@ class Lineup(ABC):
     def wrong(self) -> Iterable[Candidate]:
         """What known mistakes give."""
 
+    def near_misses(self, value: Any) -> Iterable[Candidate]:
+        """What one small slip makes of a value, the likeliest first."""
+        return ()
+
     @abstractmethod
     def difference(self, one: Any, other: Any) -> float:
         """From 1 on, a reader sees it at once, and no rounding explains it."""
@@ -63,26 +68,38 @@ class Lineup(ABC):
         Each mistake is a step away from the right answer, which would so be the one most like the
         others. Its rank in that likeness is therefore drawn too. With `insist`, no other will do.
         """
-        wanted = dice.below(count)
-        right = self.right()
-        # One mistake may be made at many places, and must not crowd the others out.
-        wrong = {
-            candidate.message: candidate
-            for candidate in self.wrong()
-            if all(self.difference(candidate.value, value) >= 1 for value in right)
-        }
-        pool = [Candidate(right[0]), *_shuffled([*wrong.values()], dice)[:MOST_CANDIDATES]]
+        wanted, pool = dice.below(count), self._pool(dice)
         apart = np.array([[self.difference(a.value, b.value) for b in pool] for a in pool])
-        by_rank: dict[int, list[int]] = {}
+        merits = {}
         for others in combinations(range(1, len(pool)), count - 1):
-            if all(apart[two] >= 1 for two in combinations(others, 2)):
+            known = sum(pool[at].mistake != NEAR_MISS for at in others)
+            if known >= max((count - 1) // 2, 1) and all(
+                apart[two] >= 1 for two in combinations(others, 2)
+            ):
                 totals = apart[np.ix_([0, *others], [0, *others])].sum(axis=1)
-                for rank in range((totals < totals[0]).sum(), (totals <= totals[0]).sum()):
-                    by_rank.setdefault(rank, [0, *others])
-        if not by_rank or (insist and wanted not in by_rank):
+                ranks = range((totals < totals[0]).sum(), (totals <= totals[0]).sum())
+                off = min(abs(rank - wanted) for rank in ranks)
+                merits[(0, *others)] = -off, len(set(totals)), known  # a tie would blur the rank
+        chosen = max(merits, key=merits.__getitem__, default=None)
+        if chosen is None or (insist and (merits[chosen][0] or 2 * merits[chosen][2] < count - 1)):
             return None
-        chosen = by_rank[min(by_rank, key=lambda rank: abs(rank - wanted))]
         return _shuffled([pool[at] for at in chosen], dice)
+
+    def _pool(self, dice: Dice) -> list[Candidate]:
+        """The right option, those of known mistakes, and the near misses of both alike."""
+        right = self.right()
+
+        def is_wrong(candidate: Candidate) -> bool:
+            return all(self.difference(candidate.value, value) >= 1 for value in right)
+
+        # One mistake may be made at many places, and must not crowd the others out.
+        wrong = {candidate.message: candidate for candidate in filter(is_wrong, self.wrong())}
+        pool = [Candidate(right[0]), *_shuffled([*wrong.values()], dice)[:MOST_CANDIDATES]]
+        for own in pool:  # it grows on the way, so a near miss gets its own
+            misses = filter(is_wrong, self.near_misses(own.value))
+            new = (x for x in misses if all(self.difference(x.value, y.value) for y in pool))
+            pool += list(islice(new, max(0, min(2, MOST_CANDIDATES + 1 - len(pool)))))
+        return pool
 
 
 def _shuffled(items: list[Any], dice: Dice) -> list[Any]:

@@ -26,7 +26,7 @@ from stepper.homework.recipes import GivenTable, Preparation
 from stepper.homework.rubric import Reader, TraceRubric, Way, mistaken
 from stepper.homework.tolerance import NOISE, places_for, rounded, written
 from stepper.homework.verdicts import FollowThrough, Verdict, missing, on_strays, right, wrong
-from stepper.methods.dbscan.fast import Flags
+from stepper.methods.dbscan.fast import Flags, clusters_near
 from stepper.methods.dbscan.reading import KINDS, clusters_of, read_sheet
 
 MOST_CARRIED = 2
@@ -169,9 +169,7 @@ class DensityRubric(TraceRubric[DensityRules]):
             yield Way(replace(rules, recipe=way.rules), way.note, way.mistake, way.once)
 
     def has_ties(self) -> bool:
-        borders = np.flatnonzero(~self.trace.is_core).tolist()
-        is_shared = any(len(self.trace.clusters_open_to(row)) > 1 for row in borders)
-        return is_shared or any(self.other_ways({}))
+        return self.trace.has_shared_border or any(self.other_ways({}))
 
     def solutions(self, rules: DensityRules, working: Collection[str]) -> Iterator[Answer]:
         near, answer = self._near(rules), Answer()
@@ -228,7 +226,7 @@ def _open_clusters(near: Flags, is_core: Flags, rules: DensityRules) -> list[set
     return [
         {int(numbers[row])}
         if links[row] or rules.borders == "noise"
-        else set(numbers[links & near[:, row]].tolist()) or {0}
+        else clusters_near(np.flatnonzero(near[:, row]), links, numbers) or {0}
         for row in range(len(near))
     ]
 

@@ -46,7 +46,5 @@ class DensityCode(Translation[DensityClusters]):
         return f"{numeral(eps)} + {eps * 1e-9 or 1e-12:.0e}" if is_met or not eps else numeral(eps)
 
     def forks(self) -> Iterator[Fork]:
-        fit = self.trace
-        borders = np.flatnonzero(~fit.is_core & (fit.numbers > 0)).tolist()
-        if any(len(fit.clusters_open_to(row)) > 1 for row in borders):
+        if self.trace.has_shared_border:
             yield "shared-border", {}

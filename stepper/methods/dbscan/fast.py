@@ -39,6 +39,11 @@ def grown(search: Search, is_core: Flags) -> tuple[Ints, Ints]:
     return labels, depths
 
 
+def clusters_near(neighbours: Ints, is_core: Flags, labels: Ints) -> set[int]:
+    """The clusters of the core objects among some neighbours. A border object may join any."""
+    return set(labels[neighbours[is_core[neighbours]]].tolist())
+
+
 def _components(pairs: Ints, is_core: Flags) -> Ints:
     """Cores that are linked by neighbouring cores form a cluster; a border takes its first."""
     n, (left, right) = len(is_core), pairs.T

@@ -13,7 +13,7 @@ from stepper.core.docstrings import documented
 from stepper.core.errors import InputError, real_number, whole_number, yes_or_no
 from stepper.core.trace import Lazy, Trace
 from stepper.measures.dissimilarity import MOST_OBJECTS, Dissimilarity, dissimilarity
-from stepper.methods.dbscan.fast import counts_and_labels, grown
+from stepper.methods.dbscan.fast import clusters_near, counts_and_labels, grown
 from stepper.methods.dbscan.plain import NOISE
 from stepper.methods.dbscan.search import MOST_TREE_VARIABLES, TreeSearch, search_for
 
@@ -139,10 +139,12 @@ class DensityClusters(Trace[Neighbourhood | Expansion | Leftover]):
     def with_eps(self, eps: float) -> "DensityClusters":
         return DensityClusters(self.source, eps, self.min_points, self.counts_itself)
 
-    def clusters_open_to(self, row: int) -> set[int]:
-        """The clusters of the core objects near an object. A border object may join any."""
-        near = self.search.neighbours(row)
-        return set(self.numbers[near[self.is_core[near]]].tolist())
+    @property
+    def has_shared_border(self) -> bool:
+        """Whether some border object may join either of two clusters."""
+        borders = np.flatnonzero(~self.is_core & (self.numbers != NOISE)).tolist()
+        choices = (clusters_near(self.around(row), self.is_core, self.numbers) for row in borders)
+        return any(len(clusters) > 1 for clusters in choices)
 
     def around(self, row: int) -> Ints:
         """The rows of an object's neighbours, without its own."""

@@ -38,7 +38,7 @@ class JoiningRubric(JoiningJudge):
             FormSection("joins", join, len(names) - 3, Note("form.join", n="{n}")),
             FormSection("last", [last], title=Note("form.last-three")),
         ]
-        return AnswerForm(names, sections)
+        return AnswerForm(names, sections, draw="unrooted")
 
     def readers(self) -> Sequence[Reader]:
         return [lambda sheet: self._reader(sheet).read()]

@@ -10,7 +10,17 @@ from stepper.language.words import Words, catalogue
 from stepper.render.themes import THEMES
 
 FOLDER = Path(__file__).parent
-PARTS = ("elements", "numbers", "answer", "notation", "fields", "tree", "partition", "form")
+PARTS = (
+    "elements",
+    "numbers",
+    "answer",
+    "notation",
+    "fields",
+    "tree",
+    "unrooted",
+    "partition",
+    "form",
+)
 
 
 def _colours() -> str:

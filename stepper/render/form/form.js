@@ -9,7 +9,7 @@
 const SIGNS = { right: "✓", follows: "✓", wrong: "✗", coarse: "≈", partial: "…", missing: "–" };
 const SYMBOLS = ["−", "√", "/", "π", "(", ")"]; // which a phone's number keys lack
 const BIN = "M2.5 4h11M6 4V2h4v2M4 4l.5 10h7l.5-10M6.7 7v4.5M9.3 7v4.5";
-const PICTURES = { tree: treePicture, partition: partitionPicture };
+const PICTURES = { tree: treePicture, unrooted: unrootedPicture, partition: partitionPicture };
 
 function mount(element, form, { words, value, readOnly = false, onChange, onSubmit }) {
   const root = element.appendChild(Object.assign(document.createElement("div"), { className: "stepper-form" }));

@@ -3,6 +3,7 @@
 
 const WIDTH = 340;
 const LETTER = 7.4; // about how wide a character is in the pictures' type
+const briefly = (text) => (text.trim().length > 6 ? String(Number(number(text).toPrecision(3))) : text);
 
 // The trees so far. A node has `members`, and once it is joined or split `children` and a height.
 function forestOf(form, rows) {
@@ -82,10 +83,9 @@ function treePicture(form, rows, current) {
   });
   const heights = all.filter((node) => node.children && !Number.isNaN(node.height)).map((node) => {
     const [x, y] = at(node.place, node.level);
-    const text = node.text.trim().length > 6 ? String(Number(node.height.toPrecision(3))) : node.text;
     const isRoot = !all.some((other) => other.children?.includes(node));
     const where = !upright ? { x: x + 4, y: y + (isRoot ? 4 : -4) } : isRoot ? { x, y: y - 6, "text-anchor": "middle" } : { x: x + 4, y: y - 5 };
-    return h("text.form-height", { ...where, style: ink(node) }, text);
+    return h("text.form-height", { ...where, style: ink(node) }, briefly(node.text));
   });
   return { width, height, shapes: [lines, names, heights] };
 }
