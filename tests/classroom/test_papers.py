@@ -82,10 +82,13 @@ def test_one_dendrogram_is_right_and_its_place_tells_nothing():
 
 
 @pytest.mark.parametrize("method", ["kmeans", "optimal_split"])
-def test_the_right_partition_takes_whichever_rank_in_likeness_is_drawn(method):
-    lineup, ranks = lineup_for(Checker(stepper.exercise(method, seed=1), working=())), set()
-    for seed in range(12):
+def test_the_right_partition_may_have_any_rank_in_likeness(method):
+    ranks = set()
+    for seed in range(24):
+        lineup = lineup_for(Checker(stepper.exercise(method, seed=seed % 4), working=()))
         options = lineup.options(4, Dice(f"{seed}"))
+        if options is None:  # no known mistake changes this table's clusters
+            continue
         totals = [sum(lineup.difference(a.value, b.value) for b in options) for a in options]
         [own] = [total for total, each in zip(totals, options, strict=True) if not each.mistake]
         ranks.add(sum(total < own for total in totals))

@@ -44,6 +44,13 @@ def test_a_key_accepts_the_solution_and_no_number_beside_it(method):
         assert look_up(key, value)["right"], blank
 
 
+def test_a_divisive_key_follows_every_tie():
+    task = Checker(stepper.divide([0, 1, 2, 10, 11, 12]))
+    paths = list(task.rubric.solutions(task.rubric.rules, ()))
+    assert len(task.key()["paths"]) == len({repr(path) for path in paths}) == 16
+    assert all(task.check(task._in_words(path)).correct for path in paths)
+
+
 @pytest.mark.parametrize("method", marked_methods())
 def test_the_answers_that_mistakes_give_are_wrong(method):
     task = Checker(stepper.exercise(method, seed=2))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, product
 from typing import Any
 
 import numpy as np
@@ -77,6 +77,7 @@ class DivideRubric(TraceRubric[Preparation]):
             GivenTable(tree.arguments, self.tolerance),
             places_for(tree.heights),
         )
+        self._known_splits: dict[tuple[Preparation, Group], list[Split]] = {}
         self.rules, self.out_of = self.source.recipe, len(tree.data) - 1
         self.by_values = tree.data if self.source.is_table else None
 
@@ -127,69 +128,53 @@ class DivideRubric(TraceRubric[Preparation]):
     def _right_line(self, distances: Floats, parts: Split) -> str:
         return self._line(parts, written(_diameter(distances, _whole(parts)), self.places))
 
-    def _right_splits(self, distances: Floats, clusters: Iterable[Group]) -> list[Split]:
-        """Of each widest cluster, through every tie; the usual one first."""
+    def _right_splits(self, rules: Preparation, clusters: Iterable[Group]) -> list[Split]:
+        """Of each widest cluster, through its ties; the usual one first."""
+        distances = self.source.matrices(rules)[0]
         widths = {own: _diameter(distances, own) for own in clusters if len(own) > 1}
-        found = (
-            tuple(sorted([left, tuple(row for row in whole if row not in left)]))
-            for whole, width in widths.items()
-            if width >= max(widths.values()) * (1 - NOISE)
-            for within in (None, set(whole))
-            for left, stops in splinters(distances, whole, within, None)
-            if stops
-        )
-        return list(dict.fromkeys(islice(found, MOST_TIES)))
+        widest = [own for own in widths if widths[own] >= max(widths.values()) * (1 - NOISE)]
+        for whole in widest:
+            if (rules, whole) not in self._known_splits:
+                ways = chain(*(splinters(distances, whole, x, None) for x in (None, set(whole))))
+                lefts = islice((left for left, stops in ways if stops), MOST_TIES)
+                splits = (sorted([left, tuple(sorted({*whole} - {*left}))]) for left in lefts)
+                self._known_splits[rules, whole] = list(dict.fromkeys(map(tuple, splits)))
+        return [split for whole in widest for split in self._known_splits[rules, whole]][:MOST_TIES]
 
     def judge(self, answer: Answer, rules: Preparation, follow: FollowThrough) -> Iterator[Verdict]:
         layers, clusters = self._layers(rules), OwnClusters(len(self.labels), "together")
         exact, overlooked, astray = layers[0][0], set[Group](), False
         for number, row in follow.rows(answer.get("splits", [])):
-            parts = row.get("parts", [])
-            if len(parts) != 2 or len(clusters) == len(self.labels):
+            if len(parts := row.get("parts", [])) != 2 or len(clusters) == len(self.labels):
                 continue
-            whole = _whole(parts)
+            whole, open_ = _whole(parts), [own for own in clusters if len(own) > 1]
             given = self._line(parts, as_typed(row.get("height"), self.places))
-            rivals = [c for c in clusters if len(c) > 1 and (c not in overlooked or c == whole)]
-            due = self._right_splits(exact, rivals or clusters)
-            expected = self._right_line(exact, due[0])
+            rivals = [own for own in open_ if own not in overlooked or own == whole] or open_
             if whole not in clusters or not all(parts):
-                hint = Note("hint.no-such-cluster")
-                verdict = wrong(given, expected, hint, "no-such-cluster")
-            elif any(
-                _diameter(d, whole) >= max(_diameter(d, c) for c in rivals) * (1 - NOISE)
-                for d, _ in layers
-            ):
-                verdict = self._on_split(layers, row, given, len(whole) > 2 and not astray)
+                hint, slip = "hint.no-such-cluster", "no-such-cluster"
+            elif not any(_is_widest(distances, whole, rivals) for distances, _ in layers):
+                hint, slip = "hint.widest", "not-widest"
+            elif (stops := _may_stop(layers, parts)) is not True:
+                hint, slip = "hint.splinter", "splinter-unfinished" if stops is False else ""
             else:
-                verdict = wrong(given, expected, Note("hint.widest"), "not-widest")
-            if verdict.status == "wrong" and not verdict.entries:
-                is_real = all(parts) and any(part not in clusters for part in parts)
-                is_early = self.comes_later("splits", "parts", parts, len(clusters) - 1)
-                if not (parts := follow.step(parts if is_real else None, due, is_early)):
-                    yield replace(verdict, asked=False).at("splits", number)
-                    continue
-                astray = True
-                if verdict.slip == "not-widest" and _whole(parts) == whole:
+                honest = [_diameter(distances, whole) for distances, _ in layers]
+                verdict = self._on_height(honest, row, given, len(whole) > 2 and not astray)
+                yield verdict.at("splits", number)
+                clusters.split(parts)
+                continue
+            due = self._right_splits(rules, [whole] if hint == "hint.splinter" else rivals)
+            verdict = wrong(given, self._right_line(exact, due[0]), Note(hint), slip or None)
+            is_real = all(parts) and any(part not in clusters for part in parts)
+            is_early = self.comes_later("splits", "parts", parts, len(clusters) - 1)
+            if made := follow.step(parts if is_real else None, due, is_early):
+                if slip == "not-widest" and made is parts:
                     overlooked.add(_whole(due[0]))
-            clusters.split(parts)
-            yield verdict.at("splits", number)
+                clusters.split(made)
+                astray = True
+            yield replace(verdict, asked=bool(made)).at("splits", number)
         while len(clusters) < len(self.labels):
-            clusters.split(parts := self._right_splits(exact, clusters)[0])
+            clusters.split(parts := self._right_splits(rules, clusters)[0])
             yield missing(self._right_line(exact, parts))
-
-    def _on_split(self, layers: list[Any], row: Row, given: str, earned: bool) -> Verdict:
-        whole, unfinished = _whole(row["parts"]), False
-        for distances, places in layers:
-            for side in row["parts"]:
-                stops = dict(splinters(distances, whole, set(side), places)).get(side)
-                unfinished |= stops is False
-                if stops:
-                    honest = [_diameter(d, whole) for d, _ in layers]
-                    return self._on_height(honest, row, given, earned)
-        exact = layers[0][0]
-        expected = self._right_line(exact, self._right_splits(exact, [whole])[0])
-        slip = "splinter-unfinished" if unfinished else None
-        return wrong(given, expected, Note("hint.splinter"), slip)
 
     def _on_height(self, honest: list[float], row: Row, given: str, earned: bool) -> Verdict:
         expected, number = self._line(row["parts"], written(honest[0], self.places)), None
@@ -225,7 +210,7 @@ class DivideRubric(TraceRubric[Preparation]):
             clusters, path = OwnClusters(len(self.labels), "together"), list[Split]()
             for step in range(self.out_of):
                 is_new = step >= len(begun)
-                tied = self._right_splits(distances, clusters) if is_new or not place else []
+                tied = self._right_splits(rules, clusters) if is_new or not place else []
                 parts = tied[0] if is_new else begun[step]
                 waiting += [[*path, other] for other in tied if other != parts]
                 clusters.split(parts)
@@ -237,6 +222,22 @@ class DivideRubric(TraceRubric[Preparation]):
     def task(self) -> list[Note]:
         rule, hand_in = Note("rule.divide"), Note("task.hand-in.splits")
         return [Note("task.divide"), *self.source.task(), rule, Note("task.ties"), hand_in]
+
+
+def _is_widest(distances: Floats, cluster: Group, rivals: list[Group]) -> bool:
+    widest = max(_diameter(distances, rival) for rival in rivals)
+    return _diameter(distances, cluster) >= widest * (1 - NOISE)
+
+
+def _may_stop(layers: list[tuple[Floats, int | None]], parts: Split) -> bool | None:
+    """Whether either part is a finished splinter group; None if neither is on the way to one."""
+    found = None
+    for (distances, places), side in product(layers, parts):
+        stops = dict(splinters(distances, _whole(parts), set(side), places)).get(side)
+        if stops:
+            return True
+        found = found if stops is None else False
+    return found
 
 
 def _whole(parts: Sequence[Group]) -> Group:

@@ -179,7 +179,8 @@ class MixtureJudge(TraceRubric[MixtureRules]):
             yield verdict.at("iteration")
             if verdict.right:
                 return [*honest, own]
-            if name != "responsibilities" or not _is_trivial(own):
+            is_used = name in ("responsibilities", "means") or "log_likelihood" in row
+            if is_used and not (name == "responsibilities" and _is_trivial(own)):
                 return self._gone_on_with(name, cells, verdict, honest, follow)
         return honest
 
