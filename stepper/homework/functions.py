@@ -200,7 +200,7 @@ class FunctionCheck:
             return returned
 
     def smallest(self, table: Floats, found: FunctionFeedback) -> FunctionFeedback:
-        """Leave out one object after another, for as long as the function still fails in that way."""
+        """Leave out one object after another, while the function still fails in that way."""
         for row in range(len(table)):
             smaller = np.delete(table, row, axis=0)
             failure = self.failure(smaller) if len(smaller) > 1 and self.suits(smaller) else None

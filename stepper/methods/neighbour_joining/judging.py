@@ -33,7 +33,7 @@ class JoiningJudge(TraceRubric[JoiningRules]):
     def judge(
         self, answer: Answer, rules: JoiningRules, follow: FollowThrough
     ) -> Iterator[Verdict]:
-        star, is_whole = Star(self.source, rules), True
+        star, is_whole, astray = Star(self.source, rules), True, False
         for number, row in follow.rows(answer.get("joins", [])):
             if not row or len(star.nodes) == 3:
                 continue
@@ -43,7 +43,10 @@ class JoiningJudge(TraceRubric[JoiningRules]):
                 yield replace(verdict, asked=False).at("joins", number)
                 continue
             row = {} if follow.is_early else row
-            parts += [verdict, *self._on_branches(star, row, *pair)]
+            (branches,) = self._on_branches(star, row, *pair)
+            if astray and verdict.right:  # it may be luck, unless its branches bear it out
+                verdict = replace(verdict, credit=branches.credit)
+            parts, astray = [*parts, verdict, branches], astray or not verdict.right
             star = star.joined(*pair)
             yield together(*parts, *self._on_matrix(star, row, pair[0], follow)).at("joins", number)
         while len(star.nodes) > 3:
