@@ -82,7 +82,7 @@ class NodeNames:
 class TreeLesson(DistanceLesson[T]):
     portrait = "tree"
     whole_matrix = 13  # with more objects, a heat map and the rows in play stand for the matrix
-    more_columns = -1  # that the matrix has, compared with the number of objects
+    more_columns = 0  # that the matrix has, compared with the number of objects
 
     def __init__(self, trace: T, words: Words, switched_on: Sequence[str] = ()) -> None:
         super().__init__(trace, words, switched_on)
@@ -118,7 +118,7 @@ class TreeLesson(DistanceLesson[T]):
         tree, usual = self.trace, self.dendrogram
         if self.large or not usual.is_key:
             return usual
-        whole, _, decimals = self.numbers.text(tree.heights.max()).partition(
+        whole, _, decimals = self.numbers.text(tree.source.shown(tree.levels).max()).partition(
             self.words.decimal_mark
         )
         digits = len(whole + decimals) + (1.2 if decimals else 0.7)  # with the gap and the point
@@ -155,7 +155,12 @@ class TreeLesson(DistanceLesson[T]):
     ) -> Layout:
         """The more objects there are, the more of the frame the tree takes."""
         if not self.large:
-            numbers = stacked((matrix, FIT), (working, FIT), (partition, FIT))
+            # Under ten rows and above a key, the partition is left to the tree.
+            has_band = self.names.renames_objects and not self._beside_matrix.is_key
+            is_full = has_band and len(self.trace.data) in ((9, 10) if self.map.remark else (10,))
+            numbers = stacked(
+                (matrix, FIT), (working, FIT), *([] if is_full else [(partition, FIT)])
+            )
             return beside((numbers, FIT), (stacked((objects, 1), (tree, 1.1)), 1))
         if self.dendrogram.sideways:
             rest = stacked((matrix, 4.3), (beside((working, 1.15), (objects, 1)), 5.7))

@@ -14,6 +14,7 @@ from stepper.measures.gaussians import Sample
 from stepper.scene.panels import MOST_KEYED, Cell, Explain, Label, Role, Table, Working
 from stepper.scene.scene import FIT, Layout, beside, stacked, type_size
 
+SHORT_TABLE = 7  # objects
 ROOMY = 3  # so many columns leave room for two variables
 ACROSS = 560  # characters in a row of the objects' table, times their type size
 
@@ -117,14 +118,13 @@ def model_layout(
     if sample.n > ALL_NAMED:  # the picture matters most
         above = beside((objects, 6), (plot, 6))
         return stacked((above, 5.6), (beside((working, 5.6), (parameters, 4), (record, 2.4)), 4.4))
-    # Of more than ten objects the table shows a window, rather than push the arithmetic down.
-    height = FIT if sample.n <= 10 else 0.6
+    own = FIT if len(parameters.columns) <= 2 else 4.6
+    if sample.n > SHORT_TABLE:  # the objects' table runs down beside the arithmetic
+        right = stacked((beside((parameters, own), (plot, 4)), 1), (working, FIT))
+        return beside((stacked((objects, 7.2), (record, 2.8)), 3.9), (right, 8.1))
     if sample.d == 1:
         below = beside((working, 6.5), (parameters, 3.2), (record, 2.3))
-        share = 5.5 if sample.n <= 10 else 4.3
-        return stacked((beside((objects, share), (plot, 12 - share)), 1), (below, height))
+        return stacked((beside((objects, 5.5), (plot, 6.5)), 1), (below, FIT))
     # The formulas of several variables are long, and get most of the width.
-    above = beside(
-        (objects, 4.1), (parameters, FIT if len(parameters.columns) <= 2 else 4.6), (plot, 4)
-    )
-    return stacked((above, 1), (beside((working, 9.5), (record, 2.5)), height))
+    above = beside((objects, 4.1), (parameters, own), (plot, 4))
+    return stacked((above, 1), (beside((working, 9.5), (record, 2.5)), FIT))

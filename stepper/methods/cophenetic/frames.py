@@ -117,10 +117,8 @@ class Correlating(DistanceLesson[Cophenetic]):
         if MOST_NARROW < n <= MOST_KEYED:
             text, pictures = stacked((matrix, FIT), (working, FIT)), stacked((tree, 1), (pairs, 1))
             return beside((text, FIT if n <= MOST_WHOLE else 0.8), (pictures, 1))
-        shares = (max(0.9 * n, 5), 4, 3.3) if n <= MOST_NARROW else (4, 5.5, 3)
-        return stacked(
-            (beside(*zip((matrix, tree, pairs), shares, strict=True)), 1), (working, FIT)
-        )
+        left, middle, right = (max(0.9 * n, 5), 4, 3.3) if n <= MOST_NARROW else (4, 5.5, 3)
+        return stacked((beside((matrix, left), (tree, middle), (pairs, right)), 1), (working, FIT))
 
     def _height(self, a: int, b: int) -> Working:
         tree, join, names = self.trace.tree, self._join_of(a, b), self.names.objects

@@ -1,8 +1,9 @@
 """k-medoids in beats: a table of costs chooses the medoids, and the objects go to the nearest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from stepper.language.numbers import Numbers
 from stepper.lessons.context import context
 from stepper.lessons.distances import DistanceLesson
 from stepper.lessons.lesson import Beat
-from stepper.lessons.measurements import TO_COME, labels_of
+from stepper.lessons.measurements import labels_of
 from stepper.measures.noise import tie_limit
 from stepper.methods.kmedoids.fast import (
     Medoids,
@@ -27,7 +28,7 @@ from stepper.methods.kmedoids.trace import KMedoids
 from stepper.scene.panels import Cell, Formula, Label, Role, Table, Working
 from stepper.scene.plots import Layer, Lines, Plot
 from stepper.scene.questions import AskNumber, AskObjects, ChoiceHint, Question
-from stepper.scene.scene import FIT, Scene, beside, stacked, type_size
+from stepper.scene.scene import FIT, Panel, Scene, beside, stacked, type_size
 
 MOST_TERMS, MOST_SPOKES, MOST_RIVALS = 10, 300, 100
 
@@ -51,6 +52,10 @@ class Swapping(DistanceLesson[KMedoids]):
                 beats.append(Beat(step, "assign"))
         return [*beats, Beat(len(fit.steps), "end")]
 
+    def _typical_panels(self) -> Iterator[Panel]:
+        """The first frame's matrix is no measure for the tables that follow."""
+        return islice(super()._typical_panels(), 1, None)
+
     @cached_property
     def context(self) -> str:
         return context(self.words, self.trace, self.words(f"kmedoids.{self.trace.variant}"))
@@ -61,7 +66,9 @@ class Swapping(DistanceLesson[KMedoids]):
     def scene(self, beat: Beat) -> Scene:
         fit, words, (step, kind, _) = self.trace, self.words, beat
         medoids = fit.medoids_after(step)
-        if kind in ("start", "assign", "end"):
+        if kind == "start":
+            frame = self._starting()
+        elif kind in ("assign", "end"):
             frame = self._assigning(medoids, kind)
         elif kind == "build":
             frame = self._building(step)
@@ -74,7 +81,9 @@ class Swapping(DistanceLesson[KMedoids]):
         else:
             stage = "BUILD" if fit.kind(step) == "build" else words("kmeans.stage-start")
         rest = stacked((self._objects(beat), 1), (frame.working, FIT))
-        layout = beside((frame.table, FIT), (rest, 1))  # the table is long and narrow
+        # The first table is the whole matrix, and the others are long and narrow.
+        share = min(0.25 * len(fit.data), 2.1) if kind == "start" else FIT
+        layout = beside((frame.table, share), (rest, 1))
         size = type_size(*fit.data.values.shape)
         scene = Scene(words, self.context, frame.idea, layout, stage, size, frame.question)
         key = self.key(medoids)
@@ -93,13 +102,18 @@ class Swapping(DistanceLesson[KMedoids]):
         names = self.names.objects
         return [Label(self.words(template, name=names[m]), at) for at, m in enumerate(medoids)]
 
+    def _starting(self) -> MedoidFrame:
+        fit, words, heads = self.trace, self.words, labels_of(self.names.objects)
+
+        def cell(row: int, column: int) -> Cell:
+            return Cell(self.numbers(fit.distances[row, column]))
+
+        table = Table("costs", words("tree.matrix.distance"), heads, heads, cell, self.distance)
+        idea = words("kmedoids.start", count=fit.k)
+        return MedoidFrame(idea, table, Working(words("kmedoids.why.start")))
+
     def _assigning(self, medoids: Medoids, kind: str) -> MedoidFrame:
         fit, words, rows = self.trace, self.words, labels_of(self.names.objects)
-        if kind == "start":
-            heads = labels_of([words("kmeans.head.cluster")])
-            table = Table("costs", words("kmedoids.distances"), rows, heads, lambda *_: TO_COME)
-            idea = words("kmedoids.start", count=fit.k)
-            return MedoidFrame(idea, table, Working(words("kmedoids.why.start")))
         clusters = nearest_medoid(fit.distances, medoids)
 
         def cell(row: int, column: int) -> Cell:

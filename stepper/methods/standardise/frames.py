@@ -106,9 +106,10 @@ class Standardising(Lesson[Standardised]):
             question = AskNumber(self._say(f"ask-{beat.kind}", **names), self._result(row, column))
             plot = self._strip(row, column)
         table = self._table(beat, row if stage else None, column)
-        layout = stacked(
-            (table, FIT if n <= MOST_FITTED else 2), (beside((working, 8), (plot, 4)), 1)
-        )
+        below = beside((working, 8), (plot, 4))
+        layout = stacked((table, FIT if n <= MOST_FITTED else 2.8), (below, 1))
+        if n > MOST_FITTED and len(trace.units) <= 2:  # the table is long and narrow
+            layout = beside((table, 1), (stacked((plot, 1), (working, 1)), 1))
         now, (rows, heads) = row if 0 <= row < n else 0, self.spelled
         unless = "table" if rows else ""
         known = Key.of(self.names, [now, (now + 1) % n], variables=not heads, unless=unless)

@@ -147,7 +147,9 @@ class Exchanging(Lesson[KMeans]):
         far = 4 * fit.total_ss / len(fit.data) or 1  # a large squared distance
         weighs = fit.variant in ("hartigan", "best-move")
         score = sums.squared.text(-far) if weighs else sums.numbers.text(far**0.5)
-        needs = self._share(head, fit.k + 1, score), self._share(head, sums.width, sums.longest)
+        verdict = self._share("", 1, self.words("kmeans.head.cluster"))
+        scores = self._share(head, fit.k, score) + max(verdict, self._share("", 1, score))
+        needs = scores, self._share(head, sums.width, sums.longest)
         return float(np.clip(max(needs), 3.3, 4.8))
 
     @cached_property
