@@ -120,8 +120,12 @@ def model_layout(
         return stacked((above, 5.6), (beside((working, 5.6), (parameters, 4), (record, 2.4)), 4.4))
     own = FIT if len(parameters.columns) <= 2 else 4.6
     if sample.n > SHORT_TABLE:  # the objects' table runs down beside the arithmetic
-        right = stacked((beside((parameters, own), (plot, 4)), 1), (working, FIT))
-        return beside((stacked((objects, 7.2), (record, 2.8)), 3.9), (right, 8.1))
+        left: Layout = stacked((objects, 7.2), (record, 2.8))
+        below: Layout = working
+        if isinstance(record, Table):  # it needs more height than a chart
+            left, below = objects, beside((working, 6.2), (record, 1.8))
+        right = stacked((beside((parameters, own), (plot, 4)), 1), (below, FIT))
+        return beside((left, 4.2 if below is working else 3.5), (right, 7.8))
     if sample.d == 1:
         below = beside((working, 6.5), (parameters, 3.2), (record, 2.3))
         return stacked((beside((objects, 5.5), (plot, 6.5)), 1), (below, FIT))

@@ -1,9 +1,8 @@
 """k-medoids in beats: a table of costs chooses the medoids, and the objects go to the nearest."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -28,9 +27,10 @@ from stepper.methods.kmedoids.trace import KMedoids
 from stepper.scene.panels import Cell, Formula, Label, Role, Table, Working
 from stepper.scene.plots import Layer, Lines, Plot
 from stepper.scene.questions import AskNumber, AskObjects, ChoiceHint, Question
-from stepper.scene.scene import FIT, Panel, Scene, beside, stacked, type_size
+from stepper.scene.scene import FIT, Scene, beside, stacked, type_size
 
 MOST_TERMS, MOST_SPOKES, MOST_RIVALS = 10, 300, 100
+WHOLE_MATRIX = 13  # the most objects whose distances the first frame shows
 
 
 class MedoidFrame(NamedTuple):
@@ -51,10 +51,6 @@ class Swapping(DistanceLesson[KMedoids]):
             if step >= fit.set_up and kind != "stop":
                 beats.append(Beat(step, "assign"))
         return [*beats, Beat(len(fit.steps), "end")]
-
-    def _typical_panels(self) -> Iterator[Panel]:
-        """The first frame's matrix is no measure for the tables that follow."""
-        return islice(super()._typical_panels(), 1, None)
 
     @cached_property
     def context(self) -> str:
@@ -81,9 +77,9 @@ class Swapping(DistanceLesson[KMedoids]):
         else:
             stage = "BUILD" if fit.kind(step) == "build" else words("kmeans.stage-start")
         rest = stacked((self._objects(beat), 1), (frame.working, FIT))
-        # The first table is the whole matrix, and the others are long and narrow.
-        share = min(0.25 * len(fit.data), 2.1) if kind == "start" else FIT
-        layout = beside((frame.table, share), (rest, 1))
+        layout = beside((frame.table, FIT), (rest, 1))  # the table is long, and mostly narrow
+        if kind == "start" and len(fit.data) > WHOLE_MATRIX:
+            layout = rest
         size = type_size(*fit.data.values.shape)
         scene = Scene(words, self.context, frame.idea, layout, stage, size, frame.question)
         key = self.key(medoids)
@@ -108,7 +104,7 @@ class Swapping(DistanceLesson[KMedoids]):
         def cell(row: int, column: int) -> Cell:
             return Cell(self.numbers(fit.distances[row, column]))
 
-        table = Table("costs", words("tree.matrix.distance"), heads, heads, cell, self.distance)
+        table = Table("matrix", words("tree.matrix.distance"), heads, heads, cell, self.distance)
         idea = words("kmedoids.start", count=fit.k)
         return MedoidFrame(idea, table, Working(words("kmedoids.why.start")))
 

@@ -171,7 +171,7 @@ class Exchanging(Lesson[KMeans]):
             return width <= 2
         if n > SHORT_TABLE and self._long_key:
             return False
-        return width <= 3 and self._table_share + self._centres_share <= 7.3
+        return width <= 3 and self._table_share + self._centres_share <= 7.5
 
     def glance(self, step: int) -> tuple[Plot, str]:
         kind = (
