@@ -13,7 +13,7 @@ from stepper.language.numbers import Numbers
 from stepper.lessons.context import context
 from stepper.lessons.distances import DistanceLesson
 from stepper.lessons.lesson import Beat
-from stepper.lessons.measurements import labels_of
+from stepper.lessons.measurements import TO_COME, labels_of
 from stepper.measures.noise import tie_limit
 from stepper.methods.kmedoids.fast import (
     Medoids,
@@ -30,7 +30,6 @@ from stepper.scene.questions import AskNumber, AskObjects, ChoiceHint, Question
 from stepper.scene.scene import FIT, Scene, beside, stacked, type_size
 
 MOST_TERMS, MOST_SPOKES, MOST_RIVALS = 10, 300, 100
-WHOLE_MATRIX = 13  # the most objects whose distances the first frame shows
 
 
 class MedoidFrame(NamedTuple):
@@ -77,9 +76,7 @@ class Swapping(DistanceLesson[KMedoids]):
         else:
             stage = "BUILD" if fit.kind(step) == "build" else words("kmeans.stage-start")
         rest = stacked((self._objects(beat), 1), (frame.working, FIT))
-        layout = beside((frame.table, FIT), (rest, 1))  # the table is long, and mostly narrow
-        if kind == "start" and len(fit.data) > WHOLE_MATRIX:
-            layout = rest
+        layout = beside((frame.table, FIT), (rest, 1))  # the table is long and narrow
         size = type_size(*fit.data.values.shape)
         scene = Scene(words, self.context, frame.idea, layout, stage, size, frame.question)
         key = self.key(medoids)
@@ -98,13 +95,13 @@ class Swapping(DistanceLesson[KMedoids]):
         names = self.names.objects
         return [Label(self.words(template, name=names[m]), at) for at, m in enumerate(medoids)]
 
+    def _places(self, count: int) -> list[Label]:
+        return [Label(self.words("kmedoids.as", number=at + 1), at) for at in range(count)]
+
     def _starting(self) -> MedoidFrame:
-        fit, words, heads = self.trace, self.words, labels_of(self.names.objects)
-
-        def cell(row: int, column: int) -> Cell:
-            return Cell(self.numbers(fit.distances[row, column]))
-
-        table = Table("matrix", words("tree.matrix.distance"), heads, heads, cell, self.distance)
+        fit, words, rows = self.trace, self.words, labels_of(self.names.objects)
+        heads = self._places(fit.k)
+        table = Table("costs", words("kmedoids.distances"), rows, heads, lambda *_: TO_COME)
         idea = words("kmedoids.start", count=fit.k)
         return MedoidFrame(idea, table, Working(words("kmedoids.why.start")))
 
@@ -174,7 +171,7 @@ class Swapping(DistanceLesson[KMedoids]):
     def _building(self, step: int) -> MedoidFrame:
         fit, words = self.trace, self.words
         before, after = fit.medoids_after(step - 1), fit.medoids_after(step)
-        heads = [Label(words("kmedoids.as", number=at + 1), at) for at in range(step)]
+        heads = self._places(step)
         so_far, costs = self._adding_costs[:, :step], self._adding_costs[:, step - 1]
         numbers = self.numbers.telling_apart(costs.min(), costs)
         table = self._costs("kmedoids.building", heads, so_far, [(after[-1], step - 1)], numbers)

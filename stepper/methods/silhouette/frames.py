@@ -38,7 +38,13 @@ class Judging(DistanceLesson[Silhouette]):
 
     @property
     def typical_beats(self) -> list[Beat]:
-        return of_each_kind(self.beats, 8 if len(self.trace.data) <= MOST_KEYED else 1)
+        """Any object's sums may be the longest, since some take more decimals."""
+        if len(self.trace.data) > MOST_KEYED:
+            return of_each_kind(self.beats)
+        return [beat for beat in self.beats if beat.kind != "s" or beat.step == 1]
+
+    def texts(self, beat: Beat) -> list[Layout]:
+        return [self._working(beat.step - 1, beat.kind)]
 
     @cached_property
     def numbers(self) -> Numbers:
