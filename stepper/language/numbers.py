@@ -85,10 +85,11 @@ class Numbers:
 
     def rounded(self, value: float) -> float:
         """The number that a reader sees, in the data's own unit."""
-        decimals = self._decimals_of(value) - self.power
+        decimals = self.decimals_of(value) - self.power
         return float(_units(value, decimals) / 10**decimals)
 
-    def _decimals_of(self, value: float) -> int:
+    def decimals_of(self, value: float) -> int:
+        """More than `decimals` for a small number or a close call."""
         decimals = self.decimals
         if self.finest > decimals and value:
             size = abs(value) / 10.0**self.power
@@ -239,7 +240,7 @@ class Numbers:
     def _write(self, value: float) -> tuple[str, bool]:
         if not math.isfinite(value):
             return ("–" if math.isnan(value) else "∞" if value > 0 else "−∞"), True
-        decimals, value = self._decimals_of(value), value / 10.0**self.power
+        decimals, value = self.decimals_of(value), value / 10.0**self.power
         size = abs(value)
         if size >= self.huge or (decimals > 6 and self.words.decimals is None and 0 < size < 1e-4):
             return self.scientific(value), False

@@ -143,7 +143,7 @@ class Splitting(Lesson[OptimalSplit]):
             side = view.curve if finished else view.detail
             left = stacked((beside((view.series, 6), (heat, 1.9)), 1.2), (main, 1))
             above = beside((left, 7.9), (side, 4.1))
-            return stacked((above, 1), (view.working, FIT))
+            return stacked((above, 7.8), (view.working, 2.2))
         top = beside((view.series, 10), (heat, 2))
         numbers = (
             tables.segments(self.names.objects)

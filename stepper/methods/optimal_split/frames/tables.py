@@ -1,6 +1,7 @@
 """The tables of an optimal split. Cells are worked out only when they are shown."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -150,7 +151,9 @@ class SplitTables:
             value = (before[row], last[row], before[row] + last[row])[column]
             role: Role = "rival" if column == 2 and row in tied else "plain"
             role = role if row != best else "written" if column == 2 else "read"
-            return Cell((compared if column == 2 else say.losses).text(value), role, k - 1)
+            decimals = compared.decimals_of(before[row] + last[row])  # alike along the row
+            numbers = replace(say.losses, decimals=decimals) if compared.close_call else say.losses
+            return Cell(numbers.text(value), role, k - 1)
 
         def explain(row: int, column: int) -> Working:
             cut = cuts[row]
