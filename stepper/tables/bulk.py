@@ -13,6 +13,7 @@ import pandas as pd
 from stepper.tables.grid import MISSING, SAMPLE, CellGrid
 
 TOP_BYTES, FEWEST_LINES = 60_000, 16  # of a wide table, fewer lines are enough
+SHARED_BYTES = 5 * 2**20  # given its path, pandas reads a larger, narrow file on several cores
 # Before 3.1, pandas rounds long numbers correctly only when it is asked to.
 EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "3.0.")) else {}
 SPELT_MISSING = {form for word in MISSING for form in (word, word.upper(), "NaN")}
@@ -42,8 +43,10 @@ def read_rest(grid: CellGrid, first: int, mark: str | None, texts: Collection[in
     is_padded = f"{separator} ".encode() in content[:TOP_BYTES]
 
     def read(**how: Any) -> pd.DataFrame:
-        file = io.BytesIO(content)
+        file: Any = io.BytesIO(content)
         file.seek(start)  # `skiprows` would slow pandas down, as `skipinitialspace` does
+        if grid.path and len(content) - start > SHARED_BYTES and len(grid.rows[-1]) < SAMPLE:
+            file, how = grid.path, how | {"skiprows": first - 1, "compression": None}
         return pd.read_csv(
             file, header=None, sep=separator, decimal=mark or ".", skip_blank_lines=False,
             skipinitialspace=is_padded or (b'"' in content and b' "' in content),

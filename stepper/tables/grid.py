@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import compress, count
+from pathlib import Path
 from typing import Any
 
 from stepper.core.errors import InputError
@@ -68,6 +69,7 @@ class CellGrid:
     skipped: tuple[int, ...] = ()
     content: bytes = b""  # all of a long file, of which `rows` are only the first
     unread: int = 0  # the lines of it that follow them
+    path: Path | None = None  # where just these bytes are stored, if anywhere
     # What some formats declare:
     kind: str | None = None  # "data" also says that the first row is the header
     nominal: Sequence[str] = ()  # the columns that are no measurements, even if numbers

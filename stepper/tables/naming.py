@@ -91,7 +91,9 @@ def rise(numbers: list[int]) -> bool:
 
 def surely_labels(name: str | None, column: Texts, first: bool) -> bool:
     """Whether the file settles that these numbers are names. `name` is None with no header."""
-    numbers = whole_numbers([*filter(is_number, column[:SAMPLE])])  # there may be a total
+    # A total or a gap may stand among them. The first few spare most columns a closer look.
+    numbers = whole_numbers([*filter(is_number, column[:5])])
+    numbers = numbers and whole_numbers([*filter(is_number, column[:SAMPLE])])
     if re.search(r"(?m)^0\d+$", "\n".join(column[:SAMPLE])):
         return all(cell.isdigit() or not is_number(cell) for cell in column[:SAMPLE])
     if name is None:

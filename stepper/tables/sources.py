@@ -28,6 +28,7 @@ class TableFile:
 
     name: str
     content: Any
+    path: Path | None = None
 
     def grid(self, options: ReadingOptions, whole: bool = False) -> CellGrid:
         """The cells. Unless `whole`, only the first of a long text."""
@@ -67,7 +68,8 @@ class TableFile:
         grid = formats.text_grid(top, options)
         lines = content.count(b"\n", 0, -1) + 1
         check_size(lines, lines * min(map(len, grid.rows[-9:-1]), default=0))
-        return replace(grid, content=content, unread=lines - top.count("\n"))
+        path = self.path if content is self.content else None
+        return replace(grid, content=content, unread=lines - top.count("\n"), path=path)
 
     def _text(self, text: str | bytes, encoding: str | None) -> str:
         try:
@@ -90,12 +92,13 @@ def open_grid(source: Any, **options: Any) -> CellGrid:
 def load(source: Any) -> TableFile:
     if isinstance(source, str) and not _is_path(source):
         return TableFile("", source)
+    path = None
     if hasattr(source, "read"):
         name, content = str(getattr(source, "name", "The file")), source.read(MOST_BYTES + 1)
     elif isinstance(source, str | os.PathLike):
         name = os.fspath(source)
         try:
-            with Path(name).expanduser().open("rb") as file:
+            with (path := Path(name).expanduser()).open("rb") as file:
                 content = file.read(MOST_BYTES + 1)
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", None) or str(error).rstrip(".")
@@ -108,7 +111,7 @@ def load(source: Any) -> TableFile:
         raise InputError(f"{name} holds more than {MOST_BYTES // 10**6} MB, which is the limit.")
     if Path(name).suffix.lower() in UNREAD:
         raise fault("format", name=name)
-    return TableFile(name, content)
+    return TableFile(name, content, path if path and path.is_file() else None)
 
 
 def _is_path(text: str) -> bool:

@@ -398,3 +398,11 @@ def test_the_end_of_a_long_table_reads_as_in_a_short_one(last):
     rows = [f"s{i};{i * 37 % 101};{i * 53 % 97}" for i in range(300)]
     long, short = (read_table("\n".join(["k;x;y", *rows[:n], last])) for n in (300, 5))
     assert_frame_equal(long.tail(1), short.tail(1))
+
+
+def test_a_long_file_reads_the_same_by_its_path(tmp_path, monkeypatch):
+    monkeypatch.setattr("stepper.tables.bulk.SHARED_BYTES", 0)
+    monkeypatch.delattr("stepper.tables.measurements.body_by_cells")
+    table = pd.DataFrame({"x": np.arange(300) / 8}, [f"s{i}" for i in range(300)])
+    (tmp_path / "t.gz").write_text("Title\n\n" + table.to_csv(), "utf-8-sig")
+    assert_frame_equal(read_table(tmp_path / "t.gz"), table)
