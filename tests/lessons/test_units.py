@@ -103,8 +103,15 @@ def test_a_deck_works_its_first_distance_once():
 
 def test_a_close_call_gets_the_decimals_in_which_it_differs():
     points = [0, 10.004, 30, 40.001]
-    find = stepper.film(stepper.agglomerate(points))[1]
-    assert cells(find.panels["matrix"]) == ["10.004", "30", "40.00", "20.00", "30.00", "10.001"]
+    for scene in stepper.film(stepper.agglomerate(points))[:2]:  # the question, and its answer
+        assert cells(scene.panels["matrix"]) == [
+            "10.004",
+            "30",
+            "40.00",
+            "20.00",
+            "30.00",
+            "10.001",
+        ]
     count = stepper.film(stepper.dbscan(points, eps=10, min_points=2))[1]
     assert lines(count)[0] == "d(1, 2) = 10.004 > ε"
     numbers = Numbers(Words("en")).telling_apart(1 / 3, [1 / 3 + 1e-16])  # a tie

@@ -112,9 +112,11 @@ class Merging(TreeLesson[Tree]):
         pair, node = tree.joins[step - 1].tolist() if step else [], len(tree.data) + step - 1
         others = self._others(nodes, pair)
         rivals = self._rivals(step) if kind == "find" else []
+        # The next pair is asked for while the start or an update shows.
+        choice = step + 1 if kind in ("start", "update") else step
         view = MatrixView(
             tree,
-            self.say.compared(step) if kind == "find" else self.numbers,
+            self.say.compared(choice),
             nodes,
             self._roles(kind, pair, node, others, rivals),
             self._tone(node) if step else 0,
