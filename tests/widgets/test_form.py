@@ -80,6 +80,16 @@ def test_a_tree_by_keyboard_alone_builds_on_the_students_own_rows(phone):
     expect(phone.locator("[aria-invalid]")).to_have_count(3)
 
 
+def test_joins_resolve_a_star_and_put_their_lengths_on_it(phone):
+    mount(phone, Checker(stepper.neighbour_joining(named(LINE))))
+    spokes = phone.locator(".form-branch[stroke-dasharray]")
+    expect(spokes).to_have_count(4)
+    phone.evaluate("view.focus()")
+    phone.keyboard.type("A\nD\n7\n3\n1\n")
+    expect(spokes).to_have_count(0)
+    assert sorted(phone.locator(".form-height").all_text_contents()) == ["1", "3", "7"]
+
+
 def test_rounds_are_added_one_by_one_and_filled_by_typing_digits(phone):
     checker = Checker(stepper.kmeans(named(LINE), centres=[0, 2]), working=["rounds"])
     mount(phone, checker)

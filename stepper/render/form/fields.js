@@ -58,7 +58,7 @@ function objectsField(control) {
     const others = picks.filter((pick, place) => pick && place !== at);
     return groupList(control, `${field.label} ${at + 1}`, offered, picks[at], choose, others);
   };
-  return h("div.form-picks", {}, places.map((at) => [at > 0 && h("span", {}, field.between.trim()), list(at)]));
+  return h("div.form-picks", {}, places.map((at) => [at > 0 && field.effect === "join" && h("span", {}, "+"), list(at)]));
 }
 
 // A column of cluster numbers under each object. Typing a number moves on to the next object.
@@ -157,17 +157,21 @@ function tableField(control) {
     }));
     set(pasted);
   };
-  const cell = ([i, row], top) => ([j, column], left) => {
-    const label = [row, column].filter(Boolean).join(form.separator) || field.label;
-    return h("td", {}, grid.has(i, j) && box(`${i},${j}`, label, { onpaste: paste(top, left) }));
+  const cell = (top, left) => {
+    const [[i, row], [j, column]] = [rows[top], columns[left]];
+    const label = [row, column].filter(Boolean).join(form.separator) || `${field.label} ${columns.length > 1 ? left + 1 : ""}`.trim();
+    return grid.has(i, j) && box(`${i},${j}`, label, { onpaste: paste(top, left) });
   };
   // The newest group is the one that this row has just named.
   const hasRowHeads = field.rows !== "newest" && rows.some(([, text]) => text);
   const hasColumnHeads = field.columns !== "newest" && columns.some(([, text]) => text);
   const table = h("table", { onkeydown: moveInColumn }, h("tbody", {},
     hasColumnHeads && h("tr", {}, hasRowHeads && h("td"), columns.map(([, text]) => h("th", { scope: "col" }, text))),
-    rows.map((row, top) => h("tr", {}, hasRowHeads && h("th", { scope: "row" }, row[1]), columns.map(cell(row, top)))),
+    rows.map((row, top) => h("tr", {}, hasRowHeads && h("th", { scope: "row" }, row[1]), columns.map((_, left) => h("td", {}, cell(top, left))))),
   ));
+  // A lone row needs no grid, so it may wrap.
+  const isLine = rows.length === 1 && hasColumnHeads && !hasRowHeads;
+  const line = isLine && h("div.form-cells", {}, columns.map(([, text], left) => h("label", {}, text, cell(0, left))));
 
   const head = (heads, key) => (typeof heads === "string" ? show(groups.holding([key])[0]) : heads[key]);
   const stated = (value[STATED] ?? []).filter((key) => !grid.keys.includes(key)).map((key) => {
@@ -175,7 +179,7 @@ function tableField(control) {
     const label = [head(field.rows, i), head(field.columns, j)].join(form.separator);
     return h("label.form-stated", {}, label, box(key, label));
   });
-  return (rows.length > 0 || stated.length > 0) && h("div.form-table", {}, table, stated);
+  return (rows.length > 0 || stated.length > 0) && h("div.form-table", {}, line || table, stated);
 }
 
 function moveInColumn(event) {

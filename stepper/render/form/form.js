@@ -43,7 +43,7 @@ function mount(element, form, { words, value, readOnly = false, onChange, onSubm
   const button = (text, onclick, more) => h("button", { type: "button", onclick, ...more }, text);
 
   // A row of one line needs no labels where the row above has them.
-  const isTerse = ({ at, slots }) => at > 0 && slots.every(({ field }) => !isShown(field) || ["objects", "number"].includes(field.kind));
+  const isTerse = ({ at, slots }) => at > 0 && slots.every(({ field }) => !isShown(field) || ["objects", "number", "choice"].includes(field.kind));
 
   function fieldView(row, slot) {
     const { field } = slot;
@@ -82,7 +82,8 @@ function mount(element, form, { words, value, readOnly = false, onChange, onSubm
       controlsIn([...root.querySelectorAll(`[data-section="${section.name}"]`)].at(-1))[0]?.focus();
     }
     const next = filled(section.title || words.row, { n: own.length + 1 });
-    return h("div.form-section", {},
+    const longest = Math.max(0, ...(section.heads ?? []).map((head) => head.length));
+    return h("div.form-section", { style: `--head:${longest}` },
       h("div", {}, rows.filter((row) => row.section === section).map(rowView)),
       section.repeat === null && !readOnly && button(`+ ${next}`, add, { "data-adds": section.name }),
     );

@@ -67,7 +67,7 @@ function partitionPicture(form, rows, current) {
   const tick = (value) => shortly(value, form);
   const axes = [
     h("path.form-axis", { d: `M${left},${isLine ? floor : 18}V${floor}H${WIDTH}` }),
-    [low, high].map((end) => h("text.form-tick", { x: pixel(end)[0], y: floor + 16, "text-anchor": "middle" }, tick(end[0]))),
+    [low, high].map((end) => h("text.form-tick", { x: pixel(end)[0], y: floor + 16, "text-anchor": field.ordered ? (end === low ? "start" : "end") : "middle" }, field.ordered ? form.objects[end[0] - 1] : tick(end[0]))),
     h("text.form-tick", { x: (left + WIDTH) / 2, y: floor + 16, "text-anchor": "middle" }, field.ordered ? "" : form.axes[0]),
     !isLine && [low, high].map((end) => h("text.form-tick", { x: left - 4, y: pixel(end)[1] + 4, "text-anchor": "end" }, tick(end[1]))),
     !isLine && h("text.form-tick", { x: left - 4, y: 12 }, form.axes[field.ordered ? 0 : 1]),

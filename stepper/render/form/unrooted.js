@@ -15,7 +15,7 @@ function unrootedPicture(form, rows, current) {
   const onLeft = Math.ceil(leaves.length / 2);
   const room = (some) => Math.max(...some.map((leaf) => form.objects[leaf.members[0]].length)) * LETTER + 10;
   const [left, right] = [room(leaves.slice(0, onLeft)), room(leaves.slice(onLeft))];
-  const [width, height] = [Math.max(WIDTH, left + right + 190), Math.max(190, 60 * onLeft)];
+  const [width, height] = [Math.max(WIDTH, left + right + 210), Math.max(190, 60 * onLeft)];
   const radius = (width - left - right) / 2;
   leaves.forEach((leaf, at) => {
     leaf.side = at < onLeft ? -1 : 1;
@@ -24,14 +24,16 @@ function unrootedPicture(form, rows, current) {
     leaf.xy = [left + radius * (1 + leaf.side * Math.sqrt(1 - 0.4 * down ** 2)), height / 2 + down * (height / 2 - 14)];
   });
 
-  // With each inner node at the mean of its neighbours, no branches cross.
+  // With each inner node at a mean of its neighbours, no branches cross. Leaves pull less, which
+  // leaves room on their branches.
   const branches = inner.flatMap((node) => node.children.map((child) => ({ node, child })));
   for (const node of inner) node.xy = [width / 2, height / 2];
   for (const { node, child } of branches) child.parent = node;
   for (let round = 0; round < 60; round++) {
     for (const node of inner) {
       const around = [...node.children, node.parent].filter(Boolean);
-      node.xy = [0, 1].map((axis) => around.reduce((sum, other) => sum + other.xy[axis], 0) / around.length);
+      const total = (part) => around.reduce((sum, other) => sum + (other.children ? 1 : 0.55) * part(other), 0);
+      node.xy = [0, 1].map((axis) => total((other) => other.xy[axis]) / total(() => 1));
     }
   }
 
