@@ -105,12 +105,11 @@ class Words:
         """A cluster by its members: 3, or {2, 4}. Beyond `room` characters, {12 objects}."""
         if len(names) == 1 and not braces:
             return names[0]
+        if room is None or len(names) == 1:
+            return "{" + self.listed(names) + "}"
         counted = self("frame.objects", count=len(names))
-        if room is None or len(names) <= room:
-            listed = self.listed(names)
-            if room is None or len(names) == 1 or len(listed) <= max(room, len(counted)):
-                return "{" + listed + "}"
-        return "{" + counted + "}"
+        fits = len(names) <= room and len(self.listed(names)) <= max(room, len(counted))
+        return "{" + (self.listed(names) if fits else counted) + "}"
 
     def members(self, data: Data, rows: Ints, room: int | None = None, braces: bool = False) -> str:
         """The `group` of some of a table's objects, however many they are."""

@@ -159,8 +159,10 @@ class _Ruler:
         if isinstance(layout, Table | Working | Groups):
             return self._least_width(layout) if width is None else self._least_height(layout, width)
         least = (PICTURE_WIDTHS if width is None else PICTURE_HEIGHTS)[0] if layout else 0
+        if isinstance(layout, Plot) and width is None:
+            return max(least, floor * _plot_ems(layout)[0])
         if isinstance(layout, Plot):
-            return max(least, floor * _plot_ems(layout)[width is not None])
+            return max(least, floor * self._measured(layout, "ems", lambda p: _plot_ems(p)[1])[-1])
         return least
 
     def _least_width(self, panel: Panel) -> float:

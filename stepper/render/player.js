@@ -211,8 +211,8 @@ function render({ model, el }) {
   }
 
   function pause() {
+    if (timer) label(buttons.play, "play");
     timer = clearInterval(timer);
-    label(buttons.play, "play");
   }
 
   function play() {

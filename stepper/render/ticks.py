@@ -47,7 +47,7 @@ def ticks_across(axis: Axis, unit: float, room: float, size: float, words: Words
         texts, depth = _texts(axis), MOST_DEPTH * room
         level = _level(texts, unit, depth, size)
         return _named(axis, level or _listed(texts, unit, depth, size)._replace(upright=True))
-    marks = _numbered(axis, unit, words, lambda text: width_of(text, size) + 1.3 * size)
+    marks = _numbered(axis, unit, words, lambda text: width_of(text, size) + 0.9 * size)
     return Ticks(marks, size, size if marks else 0)
 
 

@@ -24,7 +24,7 @@ class AnswerBox(NotebookWidget):
     """
 
     _esm = in_notebook(form.SCRIPT, SCRIPT)
-    _css = NotebookWidget._css + form.STYLE + STYLE
+    _style = NotebookWidget._style + form.STYLE + STYLE
 
     view = traitlets.Dict().tag(sync=True)
     _entry = traitlets.Dict().tag(sync=True)  # the form's `answer`, pasted `text`, and `by` whom

@@ -41,8 +41,16 @@ function watchKernel(model, el) {
   return () => signals.forEach((signal) => signal?.disconnect(show));
 }
 
+// anywidget would write its `_css` again for each widget, and the browser would restyle the page.
+function addStyle(model) {
+  const id = model.get("_anywidget_id");
+  const sheet = document.getElementById(id) ?? document.head.appendChild(Object.assign(document.createElement("style"), { id }));
+  if (sheet.textContent !== model.get("_sheet")) sheet.textContent = model.get("_sheet");
+}
+
 export default {
   render({ model, el }) {
+    addStyle(model);
     const stops = [widget.render({ model, el }), watchKernel(model, el)];
     shareKeys(el);
     return () => stops.forEach((stop) => stop?.());

@@ -27,16 +27,17 @@ def in_notebook(*scripts: str) -> str:
 
 
 class NotebookWidget(anywidget.AnyWidget):
-    """A subclass's `_esm` comes from `in_notebook`, and its `_css` begins with this one."""
+    """A subclass's `_esm` comes from `in_notebook`, and its `_style` begins with this one."""
 
-    _css = (HERE / "notebook.css").read_text("utf-8")
+    _style = (HERE / "notebook.css").read_text("utf-8")
     _ipython_display_ = None  # that of ipywidgets 7 would leave the still picture out
 
+    _sheet = traitlets.Unicode().tag(sync=True)
     _no_kernel = traitlets.Unicode().tag(sync=True)
     _not_saved = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, words: Words, **traits: Any) -> None:
-        super().__init__(_no_kernel=words("notebook.no-kernel"), **traits)
+        super().__init__(_sheet=self._style, _no_kernel=words("notebook.no-kernel"), **traits)
 
     def report(self, work: SavedWork, words: Words) -> None:
         """Show why the work could not be loaded or saved just now, or stop showing it."""

@@ -53,7 +53,7 @@ class Player(NotebookWidget):
     """
 
     _esm = in_notebook(SCRIPT)
-    _css = NotebookWidget._css + THEME_CSS + STYLE
+    _style = NotebookWidget._style + THEME_CSS + STYLE
 
     index = traitlets.Int(0).tag(sync=True)
     _reel = traitlets.Dict().tag(sync=True)  # all that the browser needs for a first frame

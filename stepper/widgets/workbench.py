@@ -29,7 +29,7 @@ class Pane(NotebookWidget):
     """The part above the player, or the part below it."""
 
     _esm = in_notebook((HERE / "workbench.js").read_text("utf-8"))
-    _css = NotebookWidget._css + (HERE / "workbench.css").read_text("utf-8")
+    _style = NotebookWidget._style + (HERE / "workbench.css").read_text("utf-8")
 
     part = traitlets.Unicode().tag(sync=True)
     text = traitlets.Unicode().tag(sync=True)

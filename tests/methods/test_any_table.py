@@ -79,7 +79,8 @@ def unexplained(drawing, names):
     """The objects that a frame calls by a letter or number, without giving their labels."""
     runs = texts_of(drawing.shapes)
     text = " ".join(run.text for run in runs)
-    called = {*re.findall(r"\b[A-Z]\b", text), *(run.text for run in runs if run.bold)}
+    called = {run.text for run in runs if run.bold or run.text.isalpha()}
+    called |= {*re.findall(r"\b[A-Z]\b(?! \w)", text)}  # and no Slavic word of one letter
     pairs = zip(names.objects, names.data.names, strict=True) if names.renames_objects else []
     labels, written = [label for short, label in pairs if short in called], text.replace(" ", "")
     return [f"no key to {label!r}" for label in labels if label.replace(" ", "") not in written]

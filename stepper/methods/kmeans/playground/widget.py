@@ -60,7 +60,7 @@ class Playground(Player):
     """
 
     _esm = in_notebook(SCRIPT, (HERE / "playground.js").read_text("utf-8"))
-    _css = Player._css + (HERE / "playground.css").read_text("utf-8")
+    _style = Player._style + (HERE / "playground.css").read_text("utf-8")
 
     def __init__(
         self,
