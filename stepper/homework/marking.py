@@ -13,7 +13,7 @@ from stepper.homework.tolerance import NOISE
 from stepper.homework.verdicts import FollowThrough, Verdict, score_of, too_coarse
 
 WHOLE = inf  # the reach of an explanation that covers all that was written
-MOST_RETRIES = 32  # which is every way through five slips
+MOST_RETRIES = 64  # a sheet with a few slips needs far fewer
 
 Decisions = tuple[int, ...]  # what `FollowThrough` does at each slip
 Judged = tuple[Way[Any], list[Verdict]]
@@ -105,9 +105,8 @@ def _judged(
     for verdict in rubric.judge(answer, way.rules, follow):
         verdicts.append(verdict)
         own = 1 - verdict.credit if verdict.asked else 0.0
-        for slip, (ways, is_row) in list(enumerate(follow.forks))[known:]:
+        for slip, (ways, is_lost) in list(enumerate(follow.forks))[known:]:
             before, known = (*decisions, *[0] * (slip - len(decisions))), slip + 1
-            is_lost = is_row and len(verdict.entries) <= 1  # it has no table that could yet earn
             at_least = lost + own if is_lost else lost
             retries += [_Retry((*before, other), at_least) for other in range(1, ways)]
         if (lost := lost + own) >= limit:

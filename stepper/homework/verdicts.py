@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from stepper.core.data import Floats
 from stepper.homework.form import Group, Row
@@ -68,21 +68,22 @@ class FollowThrough:
         self.decisions = decisions  # for the first slips; 0 follows one, as the later ones are
         self.allowed = allowed  # whether wrong numbers are followed at all
         self.shown = shown  # whether the student will see these verdicts, and so their working
-        self.forks: list[tuple[int, bool]] = []  # each slip's ways on, and whether it is a row
+        self.forks: list[tuple[int, bool]] = []  # each slip's ways on; whether its mark is lost
         self._balance = 0  # the right numbers so far, less the wrong and the blank ones
         self.is_early = False  # the row in hand belongs to a later step
+        self._has_table = False  # so it may earn something even with a wrong choice
 
-    def choice(self, *ways: T, is_row: bool = False) -> T:
+    def choice(self, *ways: T, is_lost: bool = False) -> T:
         """One of the ways to go on from a slip. To follow it comes first."""
         slip = len(self.forks)
-        self.forks.append((len(ways), is_row))
+        self.forks.append((len(ways), is_lost))
         return ways[self.decisions[slip] if slip < len(self.decisions) else 0]
 
     def rows(self, rows: Sequence[Row]) -> Iterator[tuple[int, Row]]:
         """The rows to judge, with their numbers. One that is written twice counts once."""
-        said = list(map(_said, rows))
         for number, row in enumerate(rows):
-            self.is_early = said.index(said[number]) == number
+            self.is_early = rows.index(row) == number
+            self._has_table = any(isinstance(value, dict) for value in row.values())
             while self.is_early:
                 self.is_early = False
                 yield number, row
@@ -96,7 +97,7 @@ class FollowThrough:
         ways = [(step, False) for step in steps]
         if comes_later and due:
             ways.append((due[0], True))
-        step, self.is_early = self.choice(*ways, is_row=True)
+        step, self.is_early = self.choice(*ways, is_lost=not self._has_table)
         return step
 
     def carries_any(self, entry: Entry) -> bool:
@@ -138,12 +139,6 @@ def score_of(verdicts: Sequence[Verdict], out_of: int = 1) -> float:
 def spare(verdict: Verdict) -> Verdict:
     """On a step that only an earlier slip made necessary. It neither earns nor costs."""
     return replace(verdict, asked=False, credit=1.0)
-
-
-def _said(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _said(own) for key, own in value.items()}
-    return value.value if isinstance(value, Numeral) else sorted(value)
 
 
 def right(given: str) -> Verdict:

@@ -181,10 +181,7 @@ class TreeRubric(TreeJudge):
     @cached_property
     def _own_path(self) -> list[tuple[int, int]]:
         """The trace's merges, with each cluster called by its first member."""
-        firsts = (
-            [int(min(self.trace.members_of(node))) for node in two] for two in self.trace.joins
-        )
-        return [(min(two), max(two)) for two in firsts]
+        return [(left[0], right[0]) for left, right in self._right_pairs]
 
     def solutions(self, rules: MergingRules, working: Collection[str]) -> Iterator[Answer]:
         waiting = [self._own_path if rules == self.rules else []]

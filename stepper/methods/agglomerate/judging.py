@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations, compress
 from typing import Any
 
@@ -32,6 +33,7 @@ from stepper.homework.verdicts import (
 from stepper.measures.linkages import pairs
 from stepper.methods.agglomerate.merging import Matrix, MergingRules
 
+Entries = dict[tuple[int, int], Entry]  # by cell
 IGNORE_HEIGHTS = ("single", "complete", "average", "weighted")  # in working out the new row
 FORMULAS = {
     "single": "min({ac}, {bc})",
@@ -44,6 +46,13 @@ FORMULAS = {
     "flexible": "(1 − β)·({ac} + {bc}) / 2 + β·{ab}",
     "within": "{sum} / {pairs}",
 }
+
+
+def _carry(matrix: Matrix, entries: Entries, due: int, follow: FollowThrough) -> None:
+    """Put the wrong cells that the student goes on with into the matrix."""
+    carried = follow.carries(list(entries.values()), due) if entries or due else []
+    for cell in compress(entries, carried):
+        matrix.adopt(*cell, entries[cell].number.value)
 
 
 def _due(matrix: Matrix) -> list[tuple[int, int]]:
@@ -64,10 +73,11 @@ class TreeJudge(TraceRubric[MergingRules]):
         self.rules = MergingRules(self.source.recipe, tree.linkage, self.places, heights=heights)
         self.rules = replace(self.rules, falling=tree.source.top is not None)
         self.usual = ("branches",) if tree.halved else ()
-        self.out_of, self.by_values = (
-            len(tree.data) - 1,
-            tree.data if self.source.is_table else None,
-        )
+        self.by_values = tree.data if self.source.is_table else None
+
+    @cached_property
+    def out_of(self) -> int:  # type: ignore[override]
+        return len(self.labels) - (0 if "distances" in self.working else 1)
 
     def judge(
         self, answer: Answer, rules: MergingRules, follow: FollowThrough
@@ -75,10 +85,11 @@ class TreeJudge(TraceRubric[MergingRules]):
         matrix, total = Matrix(self.source, rules), [0.0, 0.0]
         first = first_row(answer, "start").get("distances")
         due = set(combinations(matrix.clusters, 2)) if "distances" in self.working else ()
-        before = self._on_cells(matrix, "distances", first, due, follow)
+        before, entries = self._on_cells(matrix, "distances", first, due)
         if "distances" in self.working:
             yield together(*before).at("start")
             before = []
+        _carry(matrix, entries, len(due), follow)
         levels, astray = [sorted(matrix.clusters.values())], False
         for number, row in follow.rows(answer.get("merges", [])):
             if "pair" not in row or len(matrix.clusters) == 1:
@@ -93,11 +104,12 @@ class TreeJudge(TraceRubric[MergingRules]):
                 row = {"pair": row["pair"]}
             others = matrix.clusters.keys() - {matrix.newest} if "matrix" in self.working else ()
             due = {(matrix.newest, other) for other in others}
-            after = self._on_cells(matrix, "matrix", row.get("matrix"), due, follow)
+            after, entries = self._on_cells(matrix, "matrix", row.get("matrix"), due)
             branches = self._on_branches(matrix, below, row) if self.trace.halved else []
             verdict = together(*before, merge, *branches, *after)
             yield verdict.at("merges", number) if follow.shown else verdict
             before = []
+            _carry(matrix, entries, len(due), follow)
             levels.append(sorted(matrix.clusters.values()))
         while len(matrix.clusters) > 1:
             a, b = _due(matrix)[0]
@@ -199,10 +211,15 @@ class TreeJudge(TraceRubric[MergingRules]):
         is_used = self.trace.halved or matrix.linkage.name not in IGNORE_HEIGHTS
         return any(follow.carries([entry] if entry and (is_used or entry.fit) else [], due=1))
 
+    @cached_property
+    def _right_pairs(self) -> list[list[Group]]:
+        sides = ([self.trace.members_of(node) for node in two] for two in self.trace.joins)
+        return [sorted(tuple(sorted(map(int, side))) for side in two) for two in sides]
+
     def _gone_on_with(self, matrix: Matrix, row: Row, slots: Any, follow: FollowThrough) -> Any:
         """The clusters that merge after a wrong pair."""
         done = len(self.labels) - len(matrix.clusters)
-        is_early = self.comes_later("merges", "pair", row["pair"], done)
+        is_early = sorted(row["pair"]) in self._right_pairs[done + 1 :]
         return follow.step(slots if len(slots) > 1 else None, _due(matrix), is_early)
 
     def _merge(self, matrix: Matrix, a: int, b: int, total: Any) -> None:
@@ -253,11 +270,11 @@ class TreeJudge(TraceRubric[MergingRules]):
         return f"{name} = {f'√({formula})' if rooted else formula} = {written(value, self.places)}"
 
     def _on_cells(
-        self, matrix: Matrix, part: str, cells: Any, due: Collection[Any], follow: FollowThrough
-    ) -> list[Verdict]:
-        """Judge a written matrix, whose wrong cells the student may then go on with."""
+        self, matrix: Matrix, part: str, cells: Any, due: Collection[Any]
+    ) -> tuple[list[Verdict], Entries]:
+        """Judge a written matrix."""
         if not (cells or due):
-            return []
+            return [], {}
         slots = matrix.clusters.keys()
         cells = {(a, b): x for (a, b), x in (cells or {}).items() if a != b and {a, b} <= slots}
         entries = {cell: self._entry(matrix, cell, number) for cell, number in cells.items()}
@@ -273,9 +290,7 @@ class TreeJudge(TraceRubric[MergingRules]):
                 replace(v, working=working, slip=slip) if v.status == "wrong" else v
                 for v in verdicts
             ]
-        for a, b in compress(entries, follow.carries(list(entries.values()), len(due))):
-            matrix.adopt(a, b, cells[a, b].value)
-        return verdicts
+        return verdicts, entries
 
     def _entry(self, matrix: Matrix, cell: tuple[int, int], number: Numeral) -> Entry:
         name, margin = self._cell_name(matrix, *cell), self._margin(matrix, *cell)
