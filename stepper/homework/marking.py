@@ -31,8 +31,9 @@ class MarkedAnswer:
 class _Retry(NamedTuple):
     """A run that goes on from one more slip in another way."""
 
-    decisions: Decisions
     lost: float  # the marks that it loses in any case
+    way: Way[Any]
+    decisions: Decisions
 
 
 class _Run(NamedTuple):
@@ -73,7 +74,7 @@ def merit(rubric: Rubric[Any], verdicts: list[Verdict]) -> tuple[float, int]:
 def _best(rubric: Rubric[Any], answer: Answer, ways: Iterable[Way[Any]]) -> Judged:
     """Judge by each way, following every slip. Then take slips as miscopied, where that may help.
 
-    The runs that score best are varied first, in case there are too many to try.
+    The runs that have lost the least are tried first, in case there are too many to try.
     """
     runs = []
     for way in ways:
@@ -82,14 +83,15 @@ def _best(rubric: Rubric[Any], answer: Answer, ways: Iterable[Way[Any]]) -> Judg
             return way, run.verdicts
     best = max(runs, key=lambda run: run.merit)
     marks = max(rubric.out_of, sum(verdict.asked for verdict in best.verdicts))
-    waiting = [(run, retry) for run in runs for retry in run.retries]
+    waiting = [retry for run in runs for retry in run.retries]
     for _ in range(MOST_RETRIES):
         limit = (1 - best.merit[0] - NOISE) * marks  # a better run loses less than this
-        if not (waiting := [(run, retry) for run, retry in waiting if retry.lost < limit]):
+        waiting.sort(key=lambda retry: retry.lost)
+        if not waiting or waiting[0].lost >= limit:
             break
-        old, retry = waiting.pop(max(range(len(waiting)), key=lambda at: waiting[at][0].merit))
-        run = _judged(rubric, answer, old.way, retry.decisions, limit)
-        waiting += [(run, retry) for retry in run.retries]
+        _, way, decisions = waiting.pop(0)
+        run = _judged(rubric, answer, way, decisions, limit)
+        waiting += run.retries
         best = max(best, run, key=lambda run: run.merit[0])
     if best.decisions:  # again, with the working that the student will see
         return best.way, list(rubric.judge(answer, best.way.rules, FollowThrough(best.decisions)))
@@ -108,7 +110,7 @@ def _judged(
         for slip, (ways, is_lost) in list(enumerate(follow.forks))[known:]:
             before, known = (*decisions, *[0] * (slip - len(decisions))), slip + 1
             at_least = lost + own if is_lost else lost
-            retries += [_Retry((*before, other), at_least) for other in range(1, ways)]
+            retries += [_Retry(at_least, way, (*before, other)) for other in range(1, ways)]
         if (lost := lost + own) >= limit:
             return _Run(way, decisions, verdicts, (0.0, 0), retries)
     return _Run(way, decisions, verdicts, merit(rubric, verdicts), retries)
