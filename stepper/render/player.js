@@ -23,32 +23,40 @@ function element(tag, parent, className = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
 }
 
+// An SVG's opening tag, and then each of its shapes.
+const piecesOf = (svg) => svg.replace(/<\/svg>$/, "").split(/(?=<[a-z])/);
+
 // Most shapes outlive a step, if only in another colour. Keeping their elements spares the browser
 // laying the text out again, which is most of its work.
 function redraw(screen, svg) {
-  const [opening, ...pieces] = svg.replace(/<\/svg>$/, "").split(/(?=<[a-z])/);
-  if (screen.firstChild?.opening !== opening) {
-    screen.innerHTML = opening;
-    screen.firstChild.opening = opening;
-  }
   const picture = screen.firstChild;
-  const spare = new Map([...picture.children].map((shape) => [shape.outline, shape]));
-  const wanted = pieces.map((markup) => {
-    const outline = markup.replace(FILL, "");
-    const shape = spare.get(outline);
+  const [opening, ...pieces] = piecesOf(svg);
+  const [oldOpening, ...oldPieces] = piecesOf(picture?.markup ?? "");
+  if (opening !== oldOpening) screen.innerHTML = svg;
+  else replaceShapes(picture, oldPieces, pieces);
+  screen.firstChild.markup = svg;
+}
+
+function replaceShapes(picture, oldPieces, pieces) {
+  const shapes = [...picture.children];
+  const spare = new Map(oldPieces.map((piece, at) => [piece.replace(FILL, ""), at]));
+  const sources = pieces.map((piece) => {
+    const outline = piece.replace(FILL, "");
+    const at = spare.get(outline);
     spare.delete(outline);
-    return { markup, outline, shape };
+    return at;
   });
+  const kept = new Set(sources);
+  shapes.forEach((shape, at) => kept.has(at) || shape.remove());
   const fresh = picture.cloneNode();
-  fresh.innerHTML = wanted.map(({ markup, shape }) => (shape ? "" : markup)).join("");
-  const kept = new Set(wanted.map(({ shape }) => shape));
-  for (const shape of [...picture.children]) if (!kept.has(shape)) shape.remove();
+  fresh.innerHTML = pieces.filter((_, place) => sources[place] === undefined).join("");
   let next = picture.firstChild;
-  for (const { markup, outline, shape = fresh.firstChild } of wanted) {
-    if (shape.markup && shape.markup !== markup) shape.setAttribute("fill", markup.match(FILL)?.[1] ?? "inherit");
-    Object.assign(shape, { markup, outline });
+  pieces.forEach((piece, place) => {
+    const at = sources[place];
+    const shape = shapes[at] ?? fresh.firstChild;
+    if (shapes[at] && oldPieces[at] !== piece) shape.setAttribute("fill", piece.match(FILL)?.[1] ?? "inherit");
     shape === next ? (next = next.nextSibling) : picture.insertBefore(shape, next);
-  }
+  });
 }
 
 // Notes where things are. The function returned moves them from there, once the screen is redrawn.
