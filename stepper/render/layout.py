@@ -204,7 +204,7 @@ class _Ruler:
     ) -> list[float]:
         """In each typical frame, from the least to the most."""
         typical = self.typical if self.typical.like(panel) else self.own
-        if (key := (type(panel), panel.name, what)) not in typical.measured:
+        if (key := (type(panel).__name__, panel.name, what)) not in typical.measured:
             typical.measured[key] = sorted(map(measure, typical.like(panel)))
         return typical.measured[key]
 
