@@ -13,7 +13,7 @@ from stepper.homework.tolerance import NOISE
 from stepper.homework.verdicts import FollowThrough, Verdict, score_of, too_coarse
 
 WHOLE = inf  # the reach of an explanation that covers all that was written
-MOST_RETRIES = 64  # a sheet with a few slips needs far fewer
+MOST_RETRIES = 32  # a sheet with a few slips needs far fewer
 
 Decisions = tuple[int, ...]  # what `FollowThrough` does at each slip
 Judged = tuple[Way[Any], list[Verdict]]
@@ -32,7 +32,6 @@ class _Retry(NamedTuple):
     """A run that goes on from one more slip in another way."""
 
     lost: float  # the marks that it loses in any case
-    way: Way[Any]
     decisions: Decisions
 
 
@@ -74,25 +73,25 @@ def merit(rubric: Rubric[Any], verdicts: list[Verdict]) -> tuple[float, int]:
 def _best(rubric: Rubric[Any], answer: Answer, ways: Iterable[Way[Any]]) -> Judged:
     """Judge by each way, following every slip. Then take slips as miscopied, where that may help.
 
-    The runs that have lost the least are tried first, in case there are too many to try.
+    There may be too many runs to try, so the best way is first, and in it those that lost least.
     """
     runs = []
     for way in ways:
         runs.append(run := _judged(rubric, answer, way, (), inf))
         if all(verdict.right for verdict in run.verdicts):
             return way, run.verdicts
-    best = max(runs, key=lambda run: run.merit)
+    runs.sort(key=lambda run: run.merit, reverse=True)
+    best, tries = runs[0], 0
     marks = max(rubric.out_of, sum(verdict.asked for verdict in best.verdicts))
-    waiting = [retry for run in runs for retry in run.retries]
-    for _ in range(MOST_RETRIES):
-        limit = (1 - best.merit[0] - NOISE) * marks  # a better run loses less than this
-        waiting.sort(key=lambda retry: retry.lost)
-        if not waiting or waiting[0].lost >= limit:
-            break
-        _, way, decisions = waiting.pop(0)
-        run = _judged(rubric, answer, way, decisions, limit)
-        waiting += run.retries
-        best = max(best, run, key=lambda run: run.merit[0])
+    for way, _, _, _, waiting in runs:
+        while waiting and tries < MOST_RETRIES:
+            waiting.remove(retry := min(waiting, key=lambda retry: retry.lost))
+            limit = (1 - best.merit[0] - NOISE) * marks  # a better run loses less than this
+            if retry.lost >= limit:
+                break
+            run, tries = _judged(rubric, answer, way, retry.decisions, limit), tries + 1
+            waiting += run.retries
+            best = max(best, run, key=lambda run: run.merit[0])
     if best.decisions:  # again, with the working that the student will see
         return best.way, list(rubric.judge(answer, best.way.rules, FollowThrough(best.decisions)))
     return best.way, best.verdicts
@@ -110,7 +109,7 @@ def _judged(
         for slip, (ways, is_lost) in list(enumerate(follow.forks))[known:]:
             before, known = (*decisions, *[0] * (slip - len(decisions))), slip + 1
             at_least = lost + own if is_lost else lost
-            retries += [_Retry(at_least, way, (*before, other)) for other in range(1, ways)]
+            retries += [_Retry(at_least, (*before, other)) for other in range(1, ways)]
         if (lost := lost + own) >= limit:
             return _Run(way, decisions, verdicts, (0.0, 0), retries)
     return _Run(way, decisions, verdicts, merit(rubric, verdicts), retries)

@@ -135,6 +135,9 @@ class QuantitiesRubric(TraceRubric[R]):
                 self._parts[section, field], given, cells, entry, first.hint
             ):
                 shown = (first.working,) if first.working else ()
+                if verdict.asked and any(map(_is_guess, verdict.entries)):
+                    right = sum(each.fit >= Match.SHORT for each in verdict.entries)
+                    verdict = replace(verdict, credit=right / len(cells))
                 yield replace(verdict, working=shown).at(section, row)
             for cell, quantity in cells.items():
                 found = entry(cell, given[cell]) if cell in given else None
@@ -169,6 +172,12 @@ class QuantitiesRubric(TraceRubric[R]):
                 text = written(values[quantity.name], quantity.places)
                 numbers[quantity.name] = Numeral(text, float(text), len(text.partition(".")[2]))
         yield self.filled(numbers)
+
+
+def _is_guess(entry: Entry) -> bool:
+    """A single digit is near an index, or a mean distance, too often to earn anything."""
+    digits = abs(entry.number.value) * 10 ** (entry.number.decimals or 0)
+    return entry.fit == Match.COARSE and digits < 10
 
 
 def _is_used(entry: Entry | None, follow: FollowThrough, slips: set[float]) -> bool:

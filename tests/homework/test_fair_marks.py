@@ -6,6 +6,7 @@
 import json
 import os
 import random
+from itertools import product
 from statistics import fmean
 
 import pytest
@@ -103,12 +104,13 @@ def test_repetition_never_raises_a_score(method):
                 assert once is None or (task.check("\n".join(padded)).score or 0) <= once
 
 
-@pytest.mark.parametrize("everything", [False, True])
 @pytest.mark.parametrize("method", METHODS)
-def test_answers_made_without_the_data_average_under_fifteen_percent(method, everything):
-    some = [checker(method, seed, everything) for seed in range(max(8, 4 * SEEDS))]
-    order = list(range(len(some[0].form()["objects"])))
-    for constant in ["0", "1", "0.5", "5", ""]:  # 0.5 gives equal responsibilities
+def test_answers_made_without_the_data_average_under_fifteen_percent(method):
+    seeds = range(max(8, 4 * SEEDS))
+    usual, whole = ([checker(method, seed, all_) for seed in seeds] for all_ in (False, True))
+    order = list(range(len(checker(method, 0).form()["objects"])))
+    constants = ["0", "1", "0.5", "5", ""]  # 0.5 gives equal responsibilities
+    for some, constant in product([usual] if usual == whole else [usual, whole], constants):
         scores = [score(task, blind(task, constant, order)) for task in some]
         assert fmean(scores) < 0.15, (constant, scores)
         order.reverse()  # which also takes another option of each choice

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, product
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -97,18 +97,29 @@ class DensityRubric(TraceRubric[DensityRules]):
         show = [f"N({name}) = " for name in names]
         texts = [[g and self.labels.show(g, True) for g in groups] for groups in (given, due)]
         yield from self._on_objects("neighbourhoods", show, *texts)
-        for row in _carried(follow, given, due):
+        for row in self._carried("neighbourhoods", given, due, follow):
             near[row] = np.isin(range(len(near)), given[row] or ())
 
         is_core = near.sum(axis=1) >= rules.enough
         stated = [own.get("kind") for own in self._rows(answer, "kinds")]
         kinds = _kinds(near, is_core, rules)
         yield from self._on_objects("kinds", [f"{name}: " for name in names], stated, kinds)
-        for row in _carried(follow, stated, kinds):
+        for row in self._carried("kinds", stated, kinds, follow):
             is_core[row] = stated[row] == "core"
 
         groups = first_row(answer, "result").get("clusters")
         yield self._on_clusters(groups, _open_clusters(near, is_core, rules)).at("result")
+
+    def _carried(
+        self, part: str, given: Sequence[Any], due: Sequence[Any], follow: FollowThrough
+    ) -> list[int]:
+        """The wrong lines that the work goes on from. With many, any clusters might be right."""
+        faults = [
+            i for i, own in enumerate(given) if own != due[i] and (own or part in self.working)
+        ]
+        if not follow.allowed or len(faults) > MOST_CARRIED:
+            return []
+        return [row for row in faults if given[row] and follow.choice(True, False)]
 
     def _rows(self, answer: Answer, section: str) -> list[Row]:
         return [*answer.get(section, []), *({} for _ in self.labels.names)][: len(self.labels)]
@@ -204,12 +215,6 @@ class DensityRubric(TraceRubric[DensityRules]):
 
 def _group(flags: Flags) -> Group:
     return tuple(np.flatnonzero(flags).tolist())
-
-
-def _carried(follow: FollowThrough, given: Sequence[Any], due: Sequence[Any]) -> list[int]:
-    """The objects from whose wrong lines the work goes on. More would let any clusters be right."""
-    slips = (row for row, own in enumerate(given) if follow.allowed and own and own != due[row])
-    return list(islice((row for row in slips if follow.choice(True, False)), MOST_CARRIED))
 
 
 def _kinds(near: Flags, is_core: Flags, rules: DensityRules) -> list[str]:

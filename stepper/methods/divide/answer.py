@@ -78,6 +78,7 @@ class DivideRubric(TraceRubric[Preparation]):
             places_for(tree.heights),
         )
         self._known_splits: dict[tuple[Preparation, Group], list[Split]] = {}
+        self._known_stops: dict[tuple[Preparation, Split], bool | None] = {}
         self.rules, self.out_of = self.source.recipe, len(tree.data) - 1
         self.by_values = tree.data if self.source.is_table else None
 
@@ -154,7 +155,7 @@ class DivideRubric(TraceRubric[Preparation]):
                 hint, slip = "hint.no-such-cluster", "no-such-cluster"
             elif not any(_is_widest(distances, whole, rivals) for distances, _ in layers):
                 hint, slip = "hint.widest", "not-widest"
-            elif (stops := _may_stop(layers, parts)) is not True:
+            elif (stops := self._may_stop(rules, tuple(parts))) is not True:
                 hint, slip = "hint.splinter", "splinter-unfinished" if stops is False else ""
             else:
                 honest = [_diameter(distances, whole) for distances, _ in layers]
@@ -175,6 +176,17 @@ class DivideRubric(TraceRubric[Preparation]):
         while len(clusters) < len(self.labels):
             clusters.split(parts := self._right_splits(rules, clusters)[0])
             yield missing(self._right_line(exact, parts))
+
+    def _may_stop(self, rules: Preparation, parts: Split) -> bool | None:
+        """Whether a part is a finished splinter group; None if neither is on the way to one."""
+        if (rules, parts) not in self._known_stops:
+            found = None
+            for (distances, places), side in product(self._layers(rules), parts):
+                stops = dict(splinters(distances, _whole(parts), set(side), places)).get(side)
+                if found := found if stops is None else stops:
+                    break
+            self._known_stops[rules, parts] = found
+        return self._known_stops[rules, parts]
 
     def _on_height(self, honest: list[float], row: Row, given: str, earned: bool) -> Verdict:
         expected, number = self._line(row["parts"], written(honest[0], self.places)), None
@@ -229,20 +241,9 @@ def _is_widest(distances: Floats, cluster: Group, rivals: list[Group]) -> bool:
     return _diameter(distances, cluster) >= widest * (1 - NOISE)
 
 
-def _may_stop(layers: list[tuple[Floats, int | None]], parts: Split) -> bool | None:
-    """Whether either part is a finished splinter group; None if neither is on the way to one."""
-    found = None
-    for (distances, places), side in product(layers, parts):
-        stops = dict(splinters(distances, _whole(parts), set(side), places)).get(side)
-        if stops:
-            return True
-        found = found if stops is None else False
-    return found
-
-
 def _whole(parts: Sequence[Group]) -> Group:
     return tuple(sorted(sum(parts, ())))
 
 
 def _diameter(distances: Floats, cluster: Group) -> float:
-    return float(distances[np.ix_(cluster, cluster)].max())
+    return float(distances.take(cluster, 0).take(cluster, 1).max())
