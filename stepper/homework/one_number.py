@@ -78,6 +78,7 @@ class OneNumber(PlainResult):
 
     def typed(self, sheet: TypedSheet) -> Numeral:
         """Alone, or with words round it: `0.64 rad`, `cluster 3`, `d = √6`."""
+        sheet.read_each(lambda tokens: sheet.take(tokens, numbers=True))
         if number := numeral(re.split("[=≈]", sheet.text.translate(PUNCTUATION))[-1].strip(" .\n")):
             return number
         tokens = sum((line for _, line in sheet.sentences), Tokens())

@@ -13,7 +13,7 @@ from stepper.homework.form import Answer
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers.sheet import TypedSheet, put
-from stepper.homework.readers.statements import Statement, read_statements
+from stepper.homework.readers.statements import Statement, statements
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.rubric import R, Reader, TraceRubric
 from stepper.homework.tolerance import Match, rounded, written
@@ -47,8 +47,6 @@ class RoughEntry(Entry):
 
 class QuantitiesRubric(TraceRubric[R]):
     """A field is a step. A number that follows from the student's own slip still earns its mark."""
-
-    spellings: Mapping[str, str]  # what students call each kind of quantity, as patterns
 
     @abstractmethod
     def quantities(self, rules: R) -> Iterator[NamedNumber]:
@@ -90,28 +88,23 @@ class QuantitiesRubric(TraceRubric[R]):
     def typed(self, sheet: TypedSheet) -> dict[str, Numeral]:
         numbers: dict[str, Numeral] = {}
 
-        def on_statement(statement: Statement) -> None:
-            if (name := self.meaning(statement)) in self._by_name:
-                put(numbers, name, statement.number)
-            elif sheet.is_fact(statement.number):
-                sheet.skipped.append(Unreadable("unnamed", sheet.line))
-            else:
-                raise Unreadable("meaning", text=statement.number.text)
+        def read(tokens: Tokens) -> None:
+            if self.unnamed(sheet, tokens, numbers):
+                return
+            for statement in statements(sheet, tokens):
+                if statement.key and (name := self.meaning(statement)) in self._by_name:
+                    put(numbers, name, sheet.number(statement.values))
+                    sheet.take(statement.head)
 
-        read_statements(
-            sheet, self.spellings, on_statement, lambda line: self.unnamed(sheet, line, numbers)
-        )
+        sheet.read_each(read)
         return numbers
 
-    def unnamed(self, sheet: TypedSheet, line: Tokens, numbers: dict[str, Numeral]) -> None:
-        """Read a clause with no statement in it. A lone number is the result, if one is asked."""
+    def unnamed(self, sheet: TypedSheet, line: Tokens, numbers: dict[str, Numeral]) -> bool:
+        """Read a line whose numbers have no names, if it is one: a lone number is the result."""
         asked = [name for name, own in self._by_name.items() if self._is_asked(own, ())]
-        if len(asked) == len(sheet.sentences) == 1 and line.has("^=?n$"):
-            put(numbers, asked[0], sheet.numbers(line, 1)[0])
-        else:
-            sheet.pass_over(line)
-            if line.flat.has("n"):  # it may be the result that is missing
-                sheet.skipped.append(Unreadable("unnamed", sheet.line))
+        if is_alone := len(asked) == len(sheet.sentences) == 1 and line.has("^=?n$"):
+            put(numbers, asked[0], sheet.number(line))
+        return is_alone
 
     def facts(self) -> Iterator[Any]:
         yield list(_worked_out(self._by_name.values()).values())

@@ -5,15 +5,19 @@ from collections.abc import Iterator
 from copy import copy
 from typing import Any, NamedTuple
 
-from stepper.homework.form import Answer
+from stepper.homework.form import Answer, Group
 from stepper.homework.marking import best_way, merit
 from stepper.homework.notes import Unreadable
 from stepper.homework.printing import Printer
 from stepper.homework.readers.labels import Labels
 from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.rubric import Reader, Rubric
+from stepper.homework.tolerance import Match
+from stepper.homework.verdicts import Verdict
 
-MOST_CHARACTERS, MOST_LINES, LONGEST_LINE = 200_000, 2_000, 3_000
+MOST_CHARACTERS, MOST_LINES = 200_000, 2_000
+LACKING, LOCAL = ("missing", "partial"), ("unreadable.word", "unreadable.move")
+FEW_WORDS = 5
 POINTS = re.compile(r"[{+] ?\(.?\d")  # a point as a member, not as a centre
 
 
@@ -30,10 +34,7 @@ def read_text(rubric: Rubric[Any], text: str) -> ReadAnswer:
         return ReadAnswer(rubric, {}, [Unreadable("too-long")])
     if answer := Printer(rubric.form).read(text):
         return ReadAnswer(rubric, answer, [], printed=True)
-    if (
-        len(lines := text.splitlines()) > MOST_LINES
-        or max(map(len, lines), default=0) > LONGEST_LINE
-    ):
+    if text.count("\n") > MOST_LINES:
         return ReadAnswer(rubric, {}, [Unreadable("too-long")])
     readings = [_read_as_named(named, text) for named in _namings(rubric, text)]
     whole = [reading for reading, is_whole in readings if is_whole]
@@ -49,21 +50,16 @@ def read_text(rubric: Rubric[Any], text: str) -> ReadAnswer:
 
 def _read_as_named(rubric: Rubric[Any], text: str) -> tuple[ReadAnswer, bool]:
     """The usual reading, unless only another is right; and whether all of the text was read."""
-    lexed, usual = TypedSheet(text, rubric.labels, rubric.facts), None
+    sheet, usual = TypedSheet(text, rubric.labels, rubric.spellings, rubric.facts), None
     for reader in rubric.readers():
-        sheet = copy(lexed)
-        sheet.faults, sheet.guesses, sheet.skipped = list(lexed.faults), [], []
-        sheet.objections = []
         answer = _attempt(reader, sheet)
-        doubts, objections = sheet.faults or sheet.guesses, sheet.doubts_on_working(rubric.terms_of)
-        if not sheet.faults and (usual or sheet.guesses or sheet.skipped or objections):
-            verdicts = best_way(rubric, answer)[1]
-            if all(verdict.right for verdict in verdicts):
-                return ReadAnswer(rubric, answer, objections), True
-            if any(
-                v.status in ("missing", "partial") or v.slip == "object-missing" for v in verdicts
-            ):
-                doubts = doubts + sheet.skipped
+        doubts = sheet.faults
+        if not sheet.faults:
+            sheet.audit_arithmetic(rubric.terms_of)
+            slips = [verdict for verdict in best_way(rubric, answer)[1] if not verdict.right]
+            if not slips:
+                return ReadAnswer(rubric, answer, sheet.objections), True
+            doubts = _doubts_on(slips, sheet)
         usual = usual or (ReadAnswer(rubric, answer, doubts), not sheet.faults)
         if not usual[0].doubts:
             break
@@ -97,18 +93,44 @@ def _namings(rubric: Rubric[Any], text: str) -> Iterator[Rubric[Any]]:
 
 def _attempt(reader: Reader, sheet: TypedSheet) -> Answer:
     answer: Answer = {}
+    sheet.start()
     try:
         answer = {name: rows for name, rows in reader(sheet).items() if any(rows)}
     except Unreadable as fault:
         if "\n" in sheet.text.strip():  # a lone number or word needs no place
             fault.line = fault.line or sheet.line
         sheet.faults.append(fault)
+    sheet.audit(_clusters_in(answer))
     if not answer and not sheet.faults:
         sheet.faults.append(
             sheet.skipped[0] if sheet.skipped else Unreadable("no-steps", sheet.line)
         )
     sheet.faults.sort(key=lambda fault: fault.line.number if fault.line else MOST_CHARACTERS)
     return answer
+
+
+def _clusters_in(answer: Answer) -> set[Group]:
+    """Each group in a filled form, and what the groups of one field make together."""
+    fields = (value for rows in answer.values() for row in rows for value in row.values())
+    lists = (groups for groups in fields if isinstance(groups, list))
+    return {tuple(sorted(group)) for groups in lists for group in (*groups, sum(groups, ()))}
+
+
+def _doubts_on(slips: list[Verdict], sheet: TypedSheet) -> list[Unreadable]:
+    """Why these slips may be the reader's, and not the student's."""
+    wrong = [x.number.text for x in slips[0].entries if x.fit < Match.SHORT]
+    is_odd = any(slip.status in LACKING or slip.slip == "object-twice" for slip in slips)
+    if is_odd:  # what seems to be missing may have been said in words
+        wordy = (line for line, tokens in sheet.sentences if tokens.shape.count("w") > FEW_WORDS)
+        return sheet.guesses + sheet.skipped + [Unreadable("remark", line) for line in wordy]
+    if not wrong:  # no remark puts a wrong number right, but one may change a choice
+        return sheet.guesses + sheet.skipped
+    # A guess at a word or a move is borne out if the only slip stands on another line.
+    return [
+        doubt
+        for doubt in sheet.guesses
+        if slips[1:] or doubt.note.key not in LOCAL or not doubt.line or wrong[0] in doubt.line.text
+    ]
 
 
 def _how_far(reading: ReadAnswer, text: str) -> tuple[int, int, int]:

@@ -58,7 +58,7 @@ class NumberTable(PlainResult):
         return TableField("result", rows=self.table.names, columns=columns, between=between)
 
     def typed(self, sheet: TypedSheet) -> Any:
-        return typed_table(sheet, [line for _, line in sheet.sentences], self.width)
+        return typed_table(sheet, self.width)
 
     def given(self, values: Any) -> Any:
         return table_of(values, self.table.names, self.table.variables, self.width)
@@ -152,6 +152,7 @@ class SomeNames(PlainResult):
         return AnswerForm([], [FormSection("result", [self.field()])])
 
     def typed(self, sheet: TypedSheet) -> str:
+        sheet.read_each(lambda tokens: sheet.take(tokens, numbers=True))
         return self.given(sheet.text)
 
     def given(self, values: Any) -> str:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, Generic, TypeVar
 
 from stepper.core.data import Data
@@ -50,6 +51,7 @@ class Rubric(ABC, Generic[R]):
     out_of: int = 1  # the steps that carry marks
     working: Collection[str] = ()  # the parts of the form that are asked for
     slips: tuple[str, ...] = ()  # mistakes that `judge` names itself, without a replay
+    spellings: Mapping[str, str] = MappingProxyType({})  # a pattern for each quantity's name
     by_values: Data | None = None  # the points, if a text may call objects by their values
 
     @cached_property

@@ -56,7 +56,7 @@ def test_no_slip_gets_full_marks_and_most_are_marked():
         (check(TASKS[task], CHOICE.sub(r"\2", text)).correct, text) for task, _, text in SHEETS
     ]
     assert [text for correct, text in marks if correct and CHOICE.search(text)] == []
-    assert sum(correct is False for correct, _ in marks) > 0.7 * len(marks)
+    assert sum(correct is False for correct, _ in marks) > 0.75 * len(marks)
 
 
 @pytest.mark.parametrize(
@@ -79,8 +79,8 @@ def test_a_cluster_of_one_needs_no_braces():
     fit = stepper.kmeans(table("ABCD", [0, 1, 2, 9]), objects=["A", "D"])
     assert check(fit, "{A, B, C} and D").correct
     assert check(fit, "{A, B, D} and C").correct is False
-    assert check(fit, "{A, B} and C, D").line == 1
-    assert check(fit, "{A, B, C}\nD is alone").line == 2
+    assert check(fit, "{A, B} and C, D").correct is False
+    assert check(fit, "{A, B, C}\nD is alone").correct
 
 
 def test_objects_may_be_called_as_steps_are():

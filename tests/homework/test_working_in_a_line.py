@@ -49,3 +49,24 @@ def test_the_first_term_of_a_sum_is_not_taken_for_its_result():
 def test_medoids_that_stop_on_the_way_are_wrong_though_the_clusters_are_right():
     fit = stepper.kmedoids(pd.Series([1, 2, 4, 10, 12, 15], list("ABCDEF")), k=2)
     assert stepper.check(fit, "medoids B, D\n{A, B, C} {D, E, F}").mistake == "stopped-early"
+
+
+def test_each_term_of_a_sum_is_matched_once():
+    fit = stepper.kmedoids(pd.Series([1, 2, 4, 10, 12, 15], list("ABCDEF")), k=2)
+    text = "medoids B, E: cost = {} = 8\n{{A, B, C}} {{D, E, F}}"
+    assert stepper.check(fit, text.format("1 + 2 + 2 + 3")).correct
+    assert stepper.check(fit, text.format("1 + 1 + 3 + 3")).correct is None
+
+
+def test_an_earlier_partition_must_be_that_of_some_medoids():
+    fit = stepper.kmedoids(pd.Series([1, 2, 4, 10, 12, 15], list("ABCDEF")), objects=["A", "B"])
+    last = "\nFinal medoids: B, E\n{A, B, C} {D, E, F}"
+    assert stepper.check(fit, "Medoids: A, B\n{A} {B, C, D, E, F}" + last).correct
+    assert stepper.check(fit, "Medoids: A, B\n{A, F} {B, C, D, E}" + last).correct is None
+
+
+def test_a_tree_in_newick_may_be_longer_than_a_line():
+    names = [f"Taxon number {row}" for row in range(200)]
+    tree = stepper.agglomerate(pd.Series([row**2 for row in range(200)], names), "single")
+    assert len(text := stepper.dialects.newick(tree)) > 3000
+    assert stepper.check(tree, text).correct

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,52 +10,67 @@ from typing import Any, NamedTuple
 import numpy as np
 
 BRACKETS = r"[({\[](?:[^(){}\[\]]|[({\[](?:[^(){}\[\]]|[({\[][^(){}\[\]]*+[)}\]])*+[)}\]])*+[)}\]]"
-TERM = rf"(?:(?:√|\b(?:min|max|mean|avg|ln|exp|[dDVL])²? ?)?{BRACKETS}|\|[^|=]+\||√?\d[\d.,]*+)²?"
-SUM = rf"-?{TERM}(?: ?[-+*/^x] ?{TERM}|(?<=\))(?=\(){TERM})*+"
+CALLS = "min|max|mean|avg|ln|log2|exp"
+TERM = (
+    rf"(?:(?:√|\b(?:{CALLS}|[dDVL])²? ?|\bC(?=\(\d+, ?2\)))?{BRACKETS}|\|[^|=]+\||√?\d[\d.,]*+)²?"
+)
+SUM = rf"-?{TERM}(?: ?[-+*/^x] ?{TERM}|(?<=\))(?=[(l]){TERM})*+"
 LINK = rf"(= ?)?(?<![\w.√])({SUM}) ?= ?"
+FORMULA = rf"=((?:{BRACKETS}|\d,\d|[^=,;:→(){{}}\[\]])++)(?==)"  # between a name and its result
 IN_PYTHON = {r"[{\[]": "(", r"[}\]]": ")", r"\|([^|]+)\|": r"abs(\1)", r"√([\d.]+)": r"√(\1)"}
-IN_PYTHON |= {"√": "sqrt", "²": "^2", r"\^": "**", r"(?<!a)x|(?<=\))(?=\()": "*", ";": ","}
+IN_PYTHON |= {"√": "sqrt", "²": "^2", r"\^": "**", r"(?<![ae])x|(?<=\))(?=[(l])": "*", ";": ","}
 OPERATIONS: dict[Any, Any] = {ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply}
 OPERATIONS |= {ast.Div: np.divide, ast.Pow: np.power, "sqrt": np.sqrt, "abs": np.abs}
-OPERATIONS |= {"min": np.min, "max": np.max, "mean": np.mean, "avg": np.mean}
+OPERATIONS |= {"min": np.min, "max": np.max, "mean": np.mean, "avg": np.mean, "ln": np.log}
+OPERATIONS |= {"log2": np.log2, "exp": np.exp, "C": lambda pair: pair[0] * (pair[0] - 1) / 2}
 
 
 class Equation(NamedTuple):
-    left: str
-    right: str
+    first: str
+    second: str
 
     def holds(self) -> bool:
         """Whether the two sides agree, if they are numbers. A comma may part them or be a point."""
-        first = re.match(rf"-?{TERM}", self.right)  # as in the running 3 + 4 = 7 / 2 = 3.5
-        rights = [x for text in (self.right, first and first[0]) for _, x in _values(text or "")]
-        pairs = [(x, y) for _, x in _values(self.left) for y in rights if x.shape == y.shape]
-        slack = 0.051 if re.search(r"\d[.,]\d(?!\d)", self.right) else 0.021
+        first = re.match(rf"-?{TERM}", self.second)  # as in the running 3 + 4 = 7 / 2 = 3.5
+        rights = [x for text in (self.second, first and first[0]) for _, x in _values(text or "")]
+        pairs = [(x, y) for _, x in _values(self.first) for y in rights if x.shape == y.shape]
+        slack = 0.051 if re.search(r"\d[.,]\d(?!\d)", self.second) else 0.021
+        if re.search(r"[.,]\d{3}", self.second) and not re.search(r"[-+]", self.first):
+            slack = 0.003
         return not pairs or any(np.allclose(x, y, 0.003, slack) for x, y in pairs)
 
     def terms(self) -> list[tuple[float, list[float]]]:
         """Each reading of a plain sum, minimum or maximum: its value, and what it is made of."""
-        is_choice = re.fullmatch(rf"(?:min|max) ?{BRACKETS}", self.left)
-        if not (is_choice or re.fullmatch(r"[\d.,]+(?: ?\+ ?[\d.,]+)+", self.left)):
+        is_choice = re.fullmatch(rf"(?:min|max) ?{BRACKETS}", self.first)
+        if not (is_choice or re.fullmatch(r"[\d.,]+(?: ?\+ ?[\d.,]+)+", self.first)):
             return []
-        found = [(tree, float(value)) for tree, value in _values(self.left) if not value.shape]
+        found = [(tree, float(value)) for tree, value in _values(self.first) if not value.shape]
         return [(value, _terms(tree)) for tree, value in found]
 
 
 def without_arithmetic(text: str, numbered: bool = True) -> tuple[str, list[Equation]]:
     """The line with results alone, and what was taken out. If `numbered`, 1 + 2 may be a merge."""
-    equations: list[Equation] = []
+    text, equations = re.sub(FORMULA, _without_formula, text), list[Equation]()
     while (shorter := re.sub(LINK, partial(_shortened, equations, numbered), text)) != text:
         text = shorter
     return text.strip(), equations
 
 
+def _without_formula(found: re.Match[str]) -> str:
+    """As the middle of `s = (b - a) / max(a, b) = 0.8`. Two operands side by side are prose."""
+    outline = re.sub(BRACKETS, "()", found[1])
+    is_formula = re.search(r"[*/²√Σ∑]|\) ?[-+]|[\d)] - |(min|max) ?\(", outline)
+    is_other = re.search(r"[\w)] \w", outline) or re.fullmatch(SUM, found[1].strip())
+    return "" if is_formula and not is_other else found[0]
+
+
 def _shortened(equations: list[Equation], numbered: bool, found: re.Match[str]) -> str:
     sign, link = found[1] or "", found[2]
-    is_sum = re.search(r"[√*/^²|]|min|max|mean|avg|\d[.,]\d+ ?[-+] ?\d+[.,]|\d\.\d+ ?[-+]", link)
-    if not (numbered or is_sum):
-        is_sum = re.fullmatch(r"\d+(?: ?\+ ?\d+)+", link)
+    is_sum = re.search(rf"[√*/^²|]|{CALLS}|\d[.,]\d+ ?[-+] ?\d+[.,]|\d\.\d+ ?[-+]", link)
+    if not is_sum and (not numbered or link.count("+") > 1):
+        is_sum = re.fullmatch(r"\d+(?: ?[-+] ?\d+)+", link)
     is_middle = sign and re.search(r"^[^({\[]*$|\d ?[-+] ?\d", link)
-    if not (is_sum or is_middle) or re.fullmatch(rf"[dDVL]²? ?{BRACKETS}", link):
+    if not (is_sum or is_middle) or re.fullmatch(rf"[dDVL]²? ?{BRACKETS}|mean\([^,;]*\)", link):
         return found[0]
     result = re.match(rf"{SUM}(?![√π(°]| ?%)", found.string[found.end() :])
     if result and (sign or not re.search(r"[-+*/^] ?$", found.string[: found.start()])):
@@ -68,8 +84,10 @@ def _values(text: str) -> list[tuple[ast.expr, Any]]:
     for own in dict.fromkeys([re.sub(r"(?<=\d),(?=\d)", ".", text), text]):
         for pattern, replacement in IN_PYTHON.items():
             own = re.sub(pattern, replacement, own)
-        with suppress(SyntaxError, ValueError, KeyError, OverflowError, RecursionError):
-            if re.fullmatch(r"(?:[-+*/(),. \d]|sqrt|abs|min|max|mean|avg){1,400}", own):
+        with suppress(
+            SyntaxError, ValueError, LookupError, TypeError, OverflowError, RecursionError
+        ):
+            if re.fullmatch(rf"(?:[-+*/(),. \d]|sqrt|abs|C|{CALLS}){{1,400}}", own):
                 tree = ast.parse(own, mode="eval").body
                 found.append((tree, np.asarray(_value(tree))))
     return found
@@ -95,3 +113,19 @@ def _terms(node: ast.expr) -> list[float]:
         return _terms(node.left) + _terms(node.right)
     items = node.args if isinstance(node, ast.Call) else [node]
     return np.ravel([_value(item) for item in items]).tolist()  # type: ignore[no-any-return]
+
+
+def is_among(number: float, values: Any) -> bool:
+    """Whether one of the values gives this number, if it is worked out roughly and rounded."""
+    return bool(np.isclose(values, number, 0.001, 0.021 if number * 10 % 1 else 0.051).any())
+
+
+def strays(terms: Iterable[float], right: Any) -> list[float]:
+    """The terms that are left when each right one has been matched once."""
+    free, found = np.ravel(right).tolist(), []
+    for term in filter(None, terms):
+        if is_among(term, free):
+            free.remove(min(free, key=lambda value: abs(value - term)))
+        else:
+            found.append(term)
+    return found

@@ -11,7 +11,7 @@ from stepper.homework.form import Group
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import numeral
 from stepper.homework.readers.tokens import Token, Tokens
-from stepper.homework.readers.wording import LETTER, PUNCTUATION, may_be_word
+from stepper.homework.readers.wording import HAN, LETTER, PUNCTUATION, may_be_word
 from stepper.language.names import Names
 
 FIRST_MASK = 0xF0000  # private-use characters stand for labels, which may hold any punctuation
@@ -19,7 +19,7 @@ MASK = "[\U000f0000-\U000fffff]"
 SPACED = r"[^\W\u2e80-\u9fff]"  # a character of a script that puts spaces between words
 DIGITS = r"(?:\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|(?<![\w.])\.\d+)"
 ATOM = rf"(?:√?(?:{DIGITS}|\([\d.,√ +*/²-]+\)(?=[*/]))|√\([\d.,√ +*/²()-]+?\)|(?<=[*/\d])π|π(?=/))"
-TOKEN = re.compile(
+TOKEN = (
     rf"(?P<o>{MASK}+)|(?P<n>(?:(?<![\w)}}\]])(?<!{MASK})-)?{ATOM}"
     rf"(?:[*/^](?:{ATOM}|\([\d.,]+\))|(?=[√π]){ATOM})*(?: ?%)?)"
     rf"|(?P<w>(?:(?!\d){SPACED}+|[\u2e80-\u9fff]+(?:(?<=[簇类组心段])\d\b(?![.,]\d))?)(?:'[a-z]*)?)"
@@ -43,7 +43,8 @@ class Labels:
     def by_values(cls, data: Data) -> "Labels":
         """Points are often called by their values, as in `{0} {2, 3, 10}`."""
         values = [", ".join(f"{x:.10g}" for x in point) for point in data.values.tolist()]
-        return cls([f"({text})" if "," in text else text for text in values])
+        names = [f"({text})" if "," in text else text for text in values]
+        return cls(names, {x: y for x, y in zip(data.names, names, strict=True) if not numeral(x)})
 
     def __len__(self) -> int:
         return len(self.names)
@@ -76,9 +77,18 @@ class Labels:
         other = {x for word in words if self.letters >= set(word.swapcase()) for x in word}
         return len(other) > max(len(own), 1)
 
-    def tokens(self, masked: str, other_case: bool = False) -> Tokens:
+    def lexer(self, spellings: Mapping[str, str]) -> re.Pattern[str]:
+        """Finds the names of quantities too. Their subject may be glued on: μ1, r_a, zA, Qab."""
+        own = "[" + "".join(sorted(self.letters)) + "\0]"
+        names = "|".join(f"(?P<_{key}>{pattern})" for key, pattern in spellings.items()) or "(?!)"
+        end = rf"(?:(?!{LETTER})|(?<={HAN})|(?={own}{{1,2}} ?=|²))"
+        return re.compile(rf"(?<![^\W\u2e80-\u9fff])(?!{own}{{2,}}\b)(?:{names}){end}_?|{TOKEN}")
+
+    def tokens(
+        self, masked: str, other_case: bool = False, lexer: re.Pattern[str] | None = None
+    ) -> Tokens:
         levels, starts = [Tokens()], list[int]()
-        for found in TOKEN.finditer(masked):
+        for found in re.finditer(lexer or TOKEN, masked):
             if found[0] in "({[" and len(starts) < 60:
                 levels.append(Tokens())
                 starts.append(found.start())
@@ -100,6 +110,8 @@ class Labels:
         before, after = found.string[max(start - 30, 0) : start], found.string[end : end + 60]
         if not found.lastgroup:
             return Token(SIGNS.get(text, text), text)
+        if found.lastgroup[0] == "_":
+            return Token("w", text.rstrip("_"), key=found.lastgroup[1:])
         if found.lastgroup == "o":
             rows = tuple(ord(mask) - FIRST_MASK for mask in text)
             return Token("o", self.show(rows), (rows,))
@@ -107,12 +119,12 @@ class Labels:
             parts = tuple(map(self._spelt, text.split(",")))
             if not all(parts) and (number := numeral(text)) and number.value % 1:
                 parts = (self._spelt(f"{number.value:.10g}"),)
-            return Token("n", text, parts if all(parts) else ())
+            is_index = text.isdigit() and re.search(r"[^\W\d\u2e80-\u9fff]$", before)
+            return Token("c" if is_index else "n", text, parts if all(parts) else ())
         rows = self._spelt(text.swapcase() if other_case else text)
         if not rows and re.fullmatch(r"[xXpPoOG]\d+", text) and not re.match(" ?[=:] ?{", after):
             rows = self._spelt(text[1:])  # x2 for 2
-        is_symbol = text in "dD" and re.match(r"\([^=]*[)\d] ?=", after) and "+" not in before[-2:]
-        if rows and not is_symbol:
+        if rows:
             return Token("o", text, (rows,), doubtful=may_be_word(text, before, after, bracketed))
         return Token("c" if re.search(r"\d|^[A-Z]$", text) else "w", text)
 
@@ -154,4 +166,7 @@ def _label_pattern(name: str) -> str:
     if re.fullmatch(rf"{LETTER}+\d+", name):  # these may be run together, as in P1P2
         return rf"(?<!(?!\d){SPACED})({body})(?!\d)"
     before = rf"(?<!{SPACED})" if re.match(SPACED, name[0]) else ""
-    return f"{before}({body})" + (rf"(?!{SPACED})" if re.match(SPACED, name[-1]) else "")
+    after = rf"(?!{SPACED})" if re.match(SPACED, name[-1]) else ""
+    if name.istitle() and name.isalpha() and name[2:]:  # these too, as in AnnaBen
+        return rf"(?-i:{before}|(?<=[a-z])(?=[A-Z]))({body})(?-i:{after}|(?=[A-Z][a-z]))"
+    return f"{before}({body}){after}"

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stepper.homework.form import Group
-from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral, numeral
 from stepper.homework.readers.labels import Labels, misplaced
-from stepper.homework.readers.tokens import Token, Tokens
 
 
 class Clade(NamedTuple):
@@ -21,38 +19,34 @@ class Clade(NamedTuple):
         return [*(clade for child in self.children for clade in child.walk()), self]
 
 
-def newick_tree(labels: Labels, tokens: Tokens) -> Clade | None:
-    """The tree among these tokens, if one bracket holds every object once, with others in it."""
-    for token in tokens.only("b"):
-        if token.text.startswith("(") and token.inner.has("b") and not token.inner.has("w"):
-            spaced = labels.tokens(token.text.replace(",", ", "))  # a comma is no decimal mark here
-            if not misplaced([(tree := _clade(spaced[0], None)).members], len(labels)):
-                return tree
-    return None
+def newick_tree(labels: Labels, masked: str) -> Clade | None:
+    """The tree, if the text is one and holds every object once. An inner node may be an object."""
+    levels: list[list[Clade]] = [[]]
+    text = re.sub(r"[\s'\"]", "", masked).removesuffix(";")
+    if re.search(r"[][{}]", text):
+        return None
+    for sign, name, length in re.findall(r"(\(|\)|(?=[^,]))([^(),:]*)(?::([^(),]*))?", text):
+        children = levels.pop() if sign == ")" and levels[1:] else []
+        if sign == "(":
+            levels.append([])
+        rows, branch = labels.tokens(name).members, numeral(length) if length else None
+        if len(levels) > len(labels) + 1 or (length and not branch) or ";" in name:
+            return None
+        if children and len(levels) == 1 and not misplaced([rows, _members(children)], len(labels)):
+            children += [Clade(rows, numeral("0"), [])] if rows else []
+        if children or name:
+            levels[-1].append(Clade(_members(children) or rows or (-1,), branch, children))
+    if [*map(len, levels)] != [1] or (tree := levels[0][0]).members != tuple(range(len(labels))):
+        return None
+    return tree if len(labels) < 4 or any(child.children for child in tree.children) else None
 
 
 def newick_file(labels: Labels, text: str) -> Clade | None:
-    """A text that is one tree as programs write it: on any lines, with names at inner nodes."""
-    text = re.sub(r"\[&[^][]*\]", "", text).strip()
-    if not (text.startswith("(") and text.endswith(";")):
-        return None
-    if not any("_" in name for name in labels.names):
-        text = text.replace("_", " ")
-    masked = re.sub(r"[\s'\"]", "", labels.masked(text.replace("''", "'")))
-    inside, _, root = masked.removesuffix(";").rpartition(")")
-    if ";" in inside or re.search(r"\)[^,]*\(", inside):  # several brackets side by side
-        return None
-    inside = re.sub(r"(?<=\))[^(),:]+", "", inside)
-    try:  # the root may be one of the objects
-        return newick_tree(labels, labels.tokens(f"{inside})")) or newick_tree(
-            labels, labels.tokens(f"({inside}):0,{root.partition(':')[0]}:0)")
-        )
-    except Unreadable:
-        return None
+    """A text that is one tree as programs write it, with comments and quoted names."""
+    text = re.sub(r"\[&[^][]*\]", "", text).strip().replace("''", "'")
+    text = text if any("_" in name for name in labels.names) else text.replace("_", " ")
+    return newick_tree(labels, labels.masked(text)) if text[:1] + text[-1:] == "(;" else None
 
 
-def _clade(token: Token, branch: Numeral | None) -> Clade:
-    parts = token.inner.find("[onb](?::n)?")
-    children = [_clade(part[0], numeral(part[-1].text) if part[1:] else None) for part in parts]
-    rows = sum((child.members for child in children), ()) or token.members
-    return Clade(tuple(sorted(rows)), branch, children)
+def _members(clades: Sequence[Clade]) -> Group:
+    return tuple(sorted(row for clade in clades for row in clade.members))

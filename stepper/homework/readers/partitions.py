@@ -1,95 +1,148 @@
-"""Clusters as they are typed: in brackets, between bars, under names, or object by object."""
+"""Clusters as they are typed: in brackets, between bars, under names, in prose or one by one."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from stepper.homework.form import Group
 from stepper.homework.notes import Unreadable
-from stepper.homework.readers.labels import Labels, misplaced
+from stepper.homework.readers.labels import misplaced
 from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.tokens import Token, Tokens
 from stepper.homework.readers.values import by_cluster
-from stepper.homework.readers.wording import CENTRE, JOINING
+from stepper.homework.readers.wording import AND, PART
 
 ASSIGNED = "(?:(?:o,?)+w*[:=>-]?|n[:=>])w*[cn][,;]?"
+# Here G is objects that are run together, and & is "and", which may begin the next list.
+LIST = r"[bG]|o-o|o(?:(?:[,+]o)+|(?:;o)+(?!o|,o)|(?:o(?!,o))*)(?:,?&o(?![,+]o))?"
 
 
-def assignments(labels: Labels, tokens: Tokens, k: int) -> tuple[dict[int, str], Tokens]:
-    """The clusters in `A: 1, B: 1`, `A, F → C1` or `[1, 1, 2]`, and the rest of the line."""
+class Listed(NamedTuple):
+    """Objects that stand together in a sentence."""
+
+    sentence: int
+    run: slice
+    members: Group
+    is_sure: bool  # its braces or its name show that it is a cluster
+    may_be_point: bool
+
+
+def assignments(sheet: TypedSheet, tokens: Tokens, k: int) -> dict[int, str]:
+    """Take the clusters in `A: 1, B: 1`, `A, F → C1` or `[1, 1, 2]`."""
+    n = len(sheet.labels)
     for run in tokens.runs("b|(?<![n,])n(?:,?n)*$"):
         numbers = ",".join(token.text for token in tokens[run].flat.only("n")).split(",")
-        is_list = len(numbers) == len(labels) > len(set(numbers)) and len(set(numbers)) <= k
+        is_list = len(numbers) == n > len(set(numbers)) and len(set(numbers)) <= k
         if is_list and all(map(str.isdigit, numbers)) and not tokens[: run.start].has("[onb]"):
-            return dict(enumerate(numbers)), tokens[run.stop :]
+            sheet.take(tokens[run], numbers=True)
+            return dict(enumerate(numbers))
     for run in tokens.runs(f"(?:{ASSIGNED})+")[:1]:
         pairs = [(own[:-1], own[-1]) for own in (x.only("onc") for x in tokens[run].find(ASSIGNED))]
         found = {
-            row: re.sub(r"^\D+(?=\d)", "", to.text) for own, to in pairs for row in own.members
+            i: re.sub(r"^[^-\d]+(?=\d)", "", to.text) for own, to in pairs for i in own.members
         }
-        is_all = len(found) == len(labels) or not tokens.without([run]).has("[onb]")
-        if is_all and all(x.isalpha() or x in map(str, range(k + 1)) for x in found.values()):
-            return found, tokens.without([run] if found else [])
-    return {}, tokens
+        is_all = len(found) == n or not tokens.without([run]).has("[onb]")
+        is_named = any(token.key for token in tokens[run])
+        if (
+            is_all
+            and not is_named
+            and all(x.isalpha() or x in map(str, range(-1, k + 1)) for x in found.values())
+        ):
+            sheet.take(tokens[run].only("onc") if found else (), numbers=True)
+            return found
+    return {}
 
 
-def find_clusters(labels: Labels, given: Tokens) -> Tokens:
-    """The tokens, with each cluster among them as one token of the kind g."""
-    n, tokens = len(labels), Tokens()
-    for token in given:  # the clusters in {{A, B}, {C}}
-        is_nested = token.inner.has("^b[,;b]+$") and not token.inner[0].groups
-        tokens += token.inner if is_nested and len(token.members) == n else [token]
-    sure = [t for t in tokens.only("b") if t.text.startswith("{") or t.inner.has("[ob]")]
-    # Where labels are numbers, (1, 2) is a point unless such brackets hold nearly every object.
-    for run in [] if sure else tokens.marked("m", CENTRE).find("^[^m]*?b(?:[^m:]*b)?"):
-        for token in run.only("b"):
-            sure += [token] if len({*Tokens(sure).members}) < n and token.members else []
-        sure = sure if len({*Tokens(sure).members}) >= n - 1 else []
-    for place, token in enumerate(tokens):
-        if any(token is own for own in sure) and token.inner.members:
-            tokens[place] = Token("g", token.text, (token.inner.members,))
-    if not tokens.has("g"):
-        return _unbracketed(n, tokens)
-    lacking = tuple(set(range(n)) - set(tokens.only("g").members))  # as C in {A, B} C
-    loners = [t for t in tokens.only("o") if t.members == lacking][-1:]
-    return Tokens(replace(t, kind="g") if any(t is x for x in loners) else t for t in tokens)
+def find_clusters(sheet: TypedSheet, k: int | None = None) -> None:
+    """Make each cluster one token of the kind g. A bare list is one if it is in a partition."""
+    sheet.sentences = [(line, _unnested(tokens)) for line, tokens in sheet.sentences]
+    lists = [own for at in range(len(sheet.sentences)) for own in lists_in(sheet, at)]
+    found = [own for own in lists if own.is_sure]
+    for points in (False, True):  # (1, 2) is a point, unless such brackets make a partition
+        some = [own for own in lists if own.may_be_point == points]
+        found += [own for own in _partitions(some, len(sheet.labels), k) if not own.is_sure]
+    for own in sorted(found, key=lambda own: -own.run.start):
+        sheet.line, tokens = sheet.sentences[own.sentence]
+        if not own.is_sure and tokens.has("w.*w.*w"):
+            sheet.guess("partition")
+        tokens[own.run] = [Token("g", "", (own.members,), tokens[own.run])]
 
 
-def _unbracketed(n: int, tokens: Tokens) -> Tokens:
-    """Runs of objects that make a partition, stand between bars, or follow a cluster's name."""
-    kinds = tokens.marked("m", rf"{CENTRE}\d?|[cmzμ]\d'?|mu\d|[WJ]|\w?SS\w*").marked("&", JOINING)
-    for place, token in enumerate(kinds):
-        if token.doubtful or (token.groups and not kinds[:place].has("m[^;]*$")):
-            kinds[place] = replace(token, kind="&" if token.doubtful else "o")
-    ways = [kinds.runs(pattern) for pattern in ("o(?:,?&?o)*", "o(?:,?o)*", "o")]
-    ways = ways if any(len(t.groups[0]) > 1 for t in tokens.only("o")) else ways[:2]
-    whole = [
-        runs for runs in ways if runs[1:] and not misplaced((tokens[x].members for x in runs), n)
-    ]
-    for run in reversed((whole or ways)[0]):
-        has_bar = kinds.has(r"o\|o") and kinds[max(run.start - 1, 0) : run.stop + 1].has(r"\|")
-        is_named = kinds[: run.start].has("c[:=]$|^w:$") and not kinds[run.stop :].has("^[&w](?!m)")
-        if (whole or has_bar or is_named) and tokens[run].members:
-            tokens[run] = [Token("g", "{}" if is_named else "", (tokens[run].members,))]
-    return tokens
+def _unnested(tokens: Tokens) -> Tokens:
+    """With the clusters of {{A, B}, {C}} side by side."""
+    found = Tokens()
+    for token in tokens:
+        is_nested = token.inner.has("^b[,;b]+$") and token.members and not token.inner[0].groups
+        found += token.inner if is_nested else [token]
+    return found
+
+
+def lists_in(sheet: TypedSheet, at: int) -> Iterator[Listed]:
+    tokens, shape = sheet.sentences[at][1], ""
+    for token in tokens:
+        shape += _kind(token, shape, bool(sheet.rest(Tokens([token]))))
+    for found in re.finditer(LIST, shape):
+        run, before, after = slice(*found.span()), shape[: found.start()], shape[found.end() :]
+        first, is_bracket = tokens[found.start()], found[0] == "b"
+        rows = sum((token.members for token in tokens[run] if not token.doubtful), ())
+        rows = tuple(range(rows[0], rows[-1] + 1)) if found[0] == "o-o" else rows
+        is_braced = is_bracket and (first.text[0] == "{" or first.inner.has("[ob]"))
+        is_named = re.search("c[:=]w?$", before) and not re.match("w[^q]|=", after)
+        is_labels = len(rows) == len(sheet.labels) > len({*rows})  # 1 1 2 2
+        if rows and not is_labels and not (before.endswith("q") and after.startswith("=")):
+            is_sure = is_braced if is_bracket else bool(is_named)
+            yield Listed(at, run, rows, is_sure, is_bracket and not is_sure)
+
+
+def _kind(token: Token, before: str, is_free: bool) -> str:
+    is_value = token.kind == "n" and re.search("qc?[=:w]{0,2}(?:n[,;&]?)*$", before)
+    if re.fullmatch(AND, token.text) and (token.kind != "o" or token.doubtful):
+        return "&"
+    if token.members and is_free and not (is_value or token.doubtful):
+        return "b" if token.kind == "b" else "G" if token.members[len(token.groups) :] else "o"
+    kind = {"b": "n", "o": "w"}.get(token.kind, token.kind)
+    return "q" if token.key else "c" if token.says(PART) else kind
+
+
+def _partitions(lists: list[Listed], n: int, k: int | None) -> Iterator[Listed]:
+    """Lists that follow each other and hold every object once. Lone objects may come between."""
+    done = 0
+    for start in range(len(lists)):
+        window, alone = list[Listed](), dict[Group, Listed]()
+        for end, own in enumerate(lists[start : start + 2 * n] if start >= done else [], start + 1):
+            window += [own] if own.is_sure or own.members[1:] else []
+            alone |= {} if own in window[-1:] else {own.members: own}
+            held = {(row,) for each in window for row in each.members}
+            whole = window + [alone[rows] for rows in alone if rows not in held]
+            is_enough = window and len(whole) == (k or max(len(whole), 2))
+            if is_enough and not misplaced((each.members for each in whole), n):
+                yield from whole
+                done = end
+                break
+
+
+def pieces(tokens: Tokens) -> Iterator[tuple[Token | None, Tokens]]:
+    """What stands before the first cluster; then each cluster with what follows it."""
+    for run in tokens.find("^[^g]+?(?=(?:c[:=w]?)?g|$)(?<!^c)|(?:c[:=w]?)?g(?:(?!c[:=w]?g)[^g])*"):
+        yield next(iter(run.only("g")), None), run
 
 
 def typed_partition(sheet: TypedSheet) -> list[Group]:
     """The partition that a text ends in. What stands above a whole one is working."""
-    labels, placed, groups = sheet.labels, dict[int, str](), list[Group]()
-    whole: list[Group] = []
-    for line, given in sheet.sentences:
-        sheet.line = line
-        listed, rest = assignments(labels, given, len(labels))
-        placed, tokens = placed | listed, find_clusters(labels, rest)
-        own = labels.sorted_groups(tokens.only("g").groups)
-        if tokens.has(r"\+") or misplaced(own, len(labels)):
+    n, placed, groups, whole = len(sheet.labels), dict[int, str](), list[Group](), list[Group]()
+    sheet.read_each(lambda tokens: placed.update(assignments(sheet, tokens, n)))
+    find_clusters(sheet)
+    for place, (line, tokens) in enumerate(sheet.sentences):
+        sheet.line, own = line, sheet.labels.sorted_groups(tokens.only("g").groups)
+        if tokens.has(r"\+") or misplaced(own, n):
             groups += [] if tokens.has(r"\+") else tokens.only("g").groups
-            if tokens.only("onb") or (whole and not set(own) <= set(whole)):
-                sheet.guess("partition")
+            sheet.take([] if whole or tokens.has(r"\+") else tokens.only("g"))
         elif whole and sorted(own) != sorted(whole) and not tokens.has("n"):
             raise Unreadable("one-each", sheet.line)
         else:
-            whole, sheet.guesses = own, []
-    if not (found := whole or labels.sorted_groups(groups + by_cluster(placed))):
+            whole = own
+            above = sum((each for _, each in sheet.sentences[: place + 1]), Tokens())
+            sheet.take(above, numbers=True)
+    if not (found := whole or sheet.labels.sorted_groups(groups + by_cluster(placed))):
         raise Unreadable("partition", sheet.line)
     return found

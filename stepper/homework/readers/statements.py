@@ -1,94 +1,93 @@
-"""Lines that give a number a name, such as `RI = (20 + 72) / 136 = 0.68` or `A: a = 2, b = 11`."""
+"""Numbers with what is said of them: `s(A) = 0.68`, `the means are 2 and 7`, `A 2, B 3`."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
-from itertools import zip_longest
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from stepper.homework.notes import Unreadable
-from stepper.homework.numerals import Numeral, numeral
-from stepper.homework.readers.arithmetic import BRACKETS, without_arithmetic
-from stepper.homework.readers.sheet import SENTENCE_END, TypedSheet
-from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.wording import LETTER, SIGN_OFF, without_markup
+from stepper.homework.form import Group
+from stepper.homework.readers.sheet import TypedSheet
+from stepper.homework.readers.tokens import Token, Tokens
+from stepper.homework.readers.wording import AND, IS
 
-THEN = r"(?i:and|so|thus|hence|then|giving|und|also|daher|tedy|takže|więc|oraz|zatem)"
-CLAUSE_END = rf"{BRACKETS}|(?P<end>[;→]|,(?!\d)| {THEN} |{SENTENCE_END})"
-FRACTION_AHEAD = r"(?= -?\d*[.,/]\d)"  # a whole number after a name may say which cluster it is
-IS = rf"(?:[=:为是]| (?i:is|was|equals|je|ist|beträgt|wynosi)\b|(?: to| of)?{FRACTION_AHEAD})"
-SUBJECT = r"(?:\([^()=]*\)|[^=:()+*/<>^-]){0,40}?"  # between a name and its number
-NOT_IN_A_FORMULA = r"(?<![-+*/(^·A-Za-z\d])(?<![\w)] [-+*/·] )"
-RUNS_ON = rf"[\d)] {LETTER}[^=]*="  # into another statement, whose name is unknown
-REMARK = rf"\((?=[^()]*{LETTER})[^()]*\)$|\b(?:{LETTER}+ ?)++\d?$|(?i:^ ?(?:about|approx\w*|ca)\.?)"
+# Over kinds of token. Here q is a name, p a point, s a subject, x an axis and & "and".
+VALUES = "(?:x=)?[np](?:[,;/|]?&?(?:x=)?[np])*"
+SUBJECT = r"(?<![=np])[np](?=[bn]?(?::[qwv=]*|=[wv]?)[np])|(?<=q)[np](?=[np]?=)|(?<=qp)[np](?==)"
 
 
 class Statement(NamedTuple):
-    key: str  # of the name that was recognised
-    before: Tokens  # what stands before the name
-    subject: Tokens  # what follows it: `(A)`, or `of cluster 2`
-    number: Numeral
+    key: str  # the quantity that is named, here or in a heading; or ""
+    before: Tokens  # what stands before its name
+    subject: Tokens  # what follows the name: `(A)`, or `of cluster 2`
+    values: Tokens
+
+    @property
+    def head(self) -> Tokens:
+        return self.before + self.subject
+
+    @property
+    def cluster(self) -> int | None:
+        """The cluster or component that is meant, counted from 0."""
+        tokens = (self.subject + self.before[::-1]).flat
+        return next((token.index for token in tokens if token.index is not None), None)
 
 
-def read_statements(
-    sheet: TypedSheet,
-    names: Mapping[str, str],
-    on_statement: Callable[[Statement], object],
-    on_other: Callable[[Tokens], object],
-) -> None:
-    """Hand on each statement, and each clause that is none. `names` holds a pattern by key."""
-    named = "|".join(f"(?P<{key}>{pattern})" for key, pattern in names.items())
-    head = re.compile(rf"{NOT_IN_A_FORMULA}(?:{named})(?![a-z])(?P<subject>{SUBJECT}) ?{IS}")
-
-    def tokens(text: str) -> Tokens:
-        return sheet.labels.tokens(without_arithmetic(without_markup(text.replace("_", " ")))[0])
-
-    def read(clause: str) -> None:
-        heads = [h for h in head.finditer(clause) if _is_outside_brackets(clause, h.start())]
-        if not heads:
-            on_other(tokens(clause))
-            return
-        waiting = []  # names that share the next number, as in a = b = 3
-        for found, following in zip_longest(heads, heads[1:]):
-            waiting.append(found)
-            value = clause[found.end() : following and following.start()]
-            if following and not re.search(r"\d[^=]*$", value):
-                continue
-            if re.search(RUNS_ON, value):
-                sheet.guess("unnamed")
-            number, before = _last_number(value), tokens(clause[: heads[0].start()])
-            for each in waiting:
-                key = next(key for key in names if each[key])
-                if number is not None:
-                    on_statement(Statement(key, before, tokens(each["subject"]), number))
-            waiting = []
-
-    for place, line in sheet.lines():
-        with sheet.at(place):
-            if head.search(plain := without_markup(line)):
-                for clause in _clauses(plain):
-                    read(clause)
-            elif not re.fullmatch(SIGN_OFF, line):
-                on_other(tokens(line))
+def statements(sheet: TypedSheet, tokens: Tokens, headings: bool = False) -> Iterator[Statement]:
+    """Each list of numbers. With `headings`, one with no words goes by the latest name."""
+    kinds = "".join(map(_kind, tokens.marked("=", IS).marked("x", "[xy]").marked("&", AND)))
+    shape, start = re.sub(SUBJECT, "s", kinds), 0
+    for found in re.finditer(f"{VALUES}|$", shape):
+        head, outline = tokens[start : found.start()], shape[start : found.start()]
+        values, start = tokens[found.start() : found.end()], found.end()
+        cut = max(
+            (m.start() for m in re.finditer("g|[,;:>&](?=.*q)|(?<!=)qc=$", outline)), default=0
+        )
+        names = [m.start() + cut for m in re.finditer("(?:^|(?<==))[^q=]*?(?=q)", outline[cut:])]
+        names = [outline.index("q", at) for at in names]  # several, as in a = b = 3
+        if names:
+            is_formula = re.search("[qbs][-+/]q", outline[cut:])
+            sheet.heading = "" if is_formula else head[names[-1]].key
+            for at, end in zip(names, [*names[1:], None], strict=True) if values else ():
+                yield Statement(
+                    sheet.heading and head[at].key, head[:at], head[at + 1 : end], values
+                )
+        elif values or found.start() == 0 or "g" in outline:
+            sheet.heading = (
+                sheet.heading if headings and not re.search("[gw](?!,$)", outline) else ""
+            )
+            yield from [Statement(sheet.heading, head, Tokens(), values)] if values else ()
 
 
-def _clauses(line: str) -> Iterator[str]:
-    start = 0
-    for found in re.finditer(CLAUSE_END, line):
-        if found["end"]:
-            yield line[start : found.start()].strip()
-            start = found.end()
-    yield line[start:].strip()
+def _kind(token: Token) -> str:
+    is_point = token.kind == "b" and token.text[0] != "{" and token.inner.flat.has("^[n,;|]+$")
+    if token.key or is_point:
+        return "q" if token.key else "p"
+    return "&" if token.doubtful else "v" if token.says(r"\D{1,2}|new") else token.kind
 
 
-def _is_outside_brackets(text: str, place: int) -> bool:
-    return text.count("(", 0, place) <= text.count(")", 0, place)
+def labelled(tokens: Tokens) -> tuple[Group, list[tuple[Group, Tokens]]]:
+    """Objects that take turns with numbers, in either order; and an object that leads them all."""
+    tokens = tokens.copy()
+    for run in tokens.runs("(?<![=:])n(?=[=:]n)"):  # objects that are called by numbers
+        tokens[run.start] = replace(tokens[run.start], kind="o")
+    core = Tokens(t for t in tokens.only("onb") if t.kind == "n" or t.members or t.inner.has("^n$"))
+    shape = "".join("n" if t.flat.shape == "n" else "o" if t.members else "?" for t in core)
+    if not (found := re.fullmatch("(o??)((?:on)+|(?:no)+)", shape)):
+        return (), []
+    pairs = [core[at : at + 2] for at in range(len(found[1]), len(core), 2)]
+    pairs = pairs if found[2][0] == "o" else [pair[::-1] for pair in pairs]
+    return tuple(sorted(core[: len(found[1])].members)), [(x[:1].groups[0], x) for x in pairs]
 
 
-def _last_number(chain: str) -> Numeral | None:
-    """What a chain of equations comes to. A formula in letters alone has no number."""
-    last = chain.rpartition("=")[2].rstrip(" .").lstrip(" :")
-    if number := numeral(last) or numeral(re.sub(REMARK, "", last).strip()):
-        return number
-    if re.search(r"(?<![\w/(])\d", last) and not re.search(rf"{LETTER} ?[-+/]|Σ", last):
-        raise Unreadable("number", text=last[:40])
-    return None
+def object_row(tokens: Tokens) -> tuple[int | None, Tokens]:
+    """A line about one object, which it begins with: the object, and what follows."""
+    lead = (
+        tokens[1].inner[:1] if tokens[0].key and tokens.has("^wb[=:]") else tokens.find("[on]|$")[0]
+    )
+    rest = tokens.without([*tokens.runs("wb(?=[=:])"), *tokens.runs("^w?[on]")])
+    is_row = (
+        len(lead.members) == 1
+        and tokens.has("^(w?[on]|wb[=:])")
+        and not (tokens[0].key and tokens.has("^wn"))
+    )
+    return (lead.members[0], rest) if is_row and not rest.flat.only("o") else (None, tokens)

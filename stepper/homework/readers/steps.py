@@ -1,40 +1,28 @@
-"""One step of a tree in a line: some groups and a height, however they are written."""
+"""One step of a tree in a sentence: some groups and a height, however they are written."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import combinations, pairwise
 from typing import NamedTuple, TypeVar
 
 from stepper.homework.notes import Unreadable
-from stepper.homework.numerals import Numeral
-from stepper.homework.readers.matrices import DISTANCE
 from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.values import number_of
 from stepper.homework.readers.wording import any_of
 
-MERGING = (
-    r"(?i:(?:merg|join|fus|combin|link(?!age)|add|form|slou[čc]|spoj|p[řr]i[dp]|verein|verbind"
-    r"|verschm|zusammen|(?:po|do)?[łl][ąa]cz)\w*|\w*[合并加]\w*)"
-)
-LEAST = (  # or, of similarities, the greatest
-    r"(?i:min|(?:minim|smallest|closest|nejm|nejbl|kleinst|najm)\w*|\w*最[小近]\w*"
-    r"|(?:largest|highest|nejv[ěe]t|gr[öo](?:ß|ss)te|najwi[ęe]k)\w*|\w*最(?:大|相似)\w*)"
-)
-BRANCH = r"(?i:branch|limb|edge|length|v[ěe]t[ev]|d[ée]lk|[aä]st|kant|ga[łl][ąaęe][zź]|\w*枝)\w*"
 T = TypeVar("T")
-HEIGHT = any_of(r"h height level v[ýy][šs]\w+ [úu]rov\w+ h[öo]he wysoko\w+ \w*高度\w*")
-AT = any_of(
-    r"at distance bei abstand vzd[áa]l\w+ odleg\w+ \w*距离\w*"
-    r" similarity podob\w+ [äa]hnlichkeit \w*相似\w*"
-)
+HEIGHT = any_of("h height level diam* výš* úrov* höhe wysoko* 高度")
+AT = any_of("at distance bei abstand vzdál* odleg* 距离 similarity podob* ähnlichkeit 相似")
+THEN = any_of("then so and but followed next finally while which because pak dann potem")
+SAID, ASIDE = "a+[w=:]?n", "(?:[wa]+[ob]t[ob](?=[,;])|b(?=,)|[wa]*)"  # over kinds of token
 MOST_DOUBTS = 5  # every choice among so many words that may be objects is tried
 
 
 class Parsing(NamedTuple):
-    """One way to take a line: its height, and the other tokens that count."""
+    """One way to take a line: its height if it has one, and the other tokens that count."""
 
     tokens: Tokens
-    height: Numeral | None
+    height: Tokens
 
 
 def best_parsing(
@@ -44,23 +32,25 @@ def best_parsing(
     for run in tokens.find(r"\+[nc]|[nc](?=\+)"):
         if not run[-1].members:
             raise Unreadable("label", text=run[-1].text[:40])
-    fits = ((parsing, fit(parsing)) for parsing in _parsings(_unwrapped(tokens), step))
+    opened = _unwrapped(tokens)
+    if opened.has("^n{7}$"):  # SPSS adds three columns of stages
+        sheet.take(opened[4:], numbers=True)
+    fits = ((parsing, fit(parsing)) for parsing in _parsings(sheet.rest(opened), step))
     if not (found := [((own[0], bool(each.height)), each, own[1]) for each, own in fits if own]):
         raise Unreadable("pair")
     rank, parsing, meaning = max(found, key=lambda each: each[0])
-    loose = Tokens(token for token in parsing.tokens.only("nb") if not token.members)
-    sheet.pass_over(loose)
+    kept = {token.id for token in parsing.tokens + parsing.height}
+    sheet.take((t for t in opened.only("n") if t.id not in kept), numbers=True)  # a step's number
     has_rival = any(own == rank and other != meaning for own, _, other in found)
     if words := [t.text for t in (tokens if has_rival else parsing.tokens) if t.doubtful]:
         sheet.guess("word", text=words[0])
-    elif has_rival or loose.has("n") or (tokens.has("^n:") and not parsing.height):
+    elif has_rival or (tokens.has("^n:[^n]*$") and tokens[0].text == str(step)):
         sheet.guess("pair")
     return parsing, meaning
 
 
 def _parsings(tokens: Tokens, step: int) -> Iterator[Parsing]:
     """Each choice of a height, and of the words and counters to leave out; the likeliest first."""
-    tokens = tokens[:4] if tokens.has("^n{7}$") else tokens  # SPSS adds three columns of stages
     marked = tokens.marked("h", HEIGHT).marked("a", AT)
     firsts = marked.runs(r"^w*n(?![+|])|^hn(?=.*[ha=]n)")
     counters = [run.stop - 1 for run in firsts if tokens[run][-1].text == str(step)]
@@ -70,14 +60,14 @@ def _parsings(tokens: Tokens, step: int) -> Iterator[Parsing]:
         runs = marked.runs(rf"{before}(?<![+|])n(?![+|])")
         return [run.stop - 1 for run in runs if run.stop - 1 not in counters]
 
-    said = [*places("h.?"), *places("[a=]")]
-    sure = [place for place in [*said, *places("")] if not tokens[place].groups]
+    sure = [at for at in places("h.?") + places("[a=]") + places("") if not tokens[at].groups]
     choices = sure[:1] or places("[ha]")[-1:] or [*places("[=:]")[::-1], *places("")[::-1], -1]
+    choices = [0] if choices == [-1] and counters and tokens.has("^n:") else choices
     for place in dict.fromkeys(choices):
-        height = number_of(tokens[place].text) if place >= 0 else None
         for count in range(len(doubts), -1, -1):
             for dropped in combinations(doubts, count):
-                yield Parsing(tokens.without(slice(i, i + 1) for i in (place, *dropped)), height)
+                rest = tokens.without(slice(i, i + 1) for i in (place, *dropped))
+                yield Parsing(rest, tokens[place : place + 1] if place >= 0 else Tokens())
 
 
 def _unwrapped(tokens: Tokens) -> Tokens:
@@ -92,27 +82,21 @@ def _unwrapped(tokens: Tokens) -> Tokens:
 
 
 def steps_apart(sheet: TypedSheet, tokens: Tokens) -> list[Tokens]:
-    """The parts of a line, if it holds several steps that each have objects and a height."""
-    marked = tokens.marked("a", AT).marked("d", DISTANCE)
-    ends = [
-        place + 1
-        for place, token in enumerate(tokens)
-        if (token.kind == "n" or token.inner.has("^[w=:]*n$"))
-        and not marked[:place].has("db=$")
-        and (
-            not token.members or (marked[:place].has("[=:a]$") and marked[place:].has("^n([,;]|$)"))
+    """The parts of a sentence, each with one height. One ends at the comma or "then" after it."""
+    shape, ends = tokens.marked("a", f"{AT}|{HEIGHT}").marked("t", THEN).shape, [0]
+    is_reversed = re.match(f"[wt]*{SAID}[^nt:]*[ob][^n]*[,;t]w?{SAID}[^n]*[ob]", shape)
+    for at, token in enumerate([] if is_reversed else tokens):
+        gap = re.match(f"{ASIDE}(?=[,;t>])|w*$|(?=.*n)", shape[at + 1 :])
+        is_said = (
+            re.match(f"[=:a]n{ASIDE}(?:[,;t>]|$)", shape[at - 1 :]) and tokens[ends[-1] : at].groups
         )
-    ]
-    pieces = [tokens[i:j] for i, j in pairwise([0, *ends[:-1], len(tokens)])]
-    has_step = all(piece[:-1].groups for piece in pieces[:-1]) and pieces[-1].has(r"\w.*[nb]")
-    if len(pieces) < 2 or not has_step or not (pieces[-1][:-1].groups or len(pieces) > 2):
-        return [tokens]
-    if not all(piece.has("^[,;]") for piece in pieces[1:]):
+        is_height = token.flat.shape == "n" and (is_said or not token.members)
+        if is_height and gap and at >= ends[-1] and not re.match("tn|=n", shape[at + 1 :]):
+            end = at + 1 + gap.end()
+            ends += [end] if tokens[ends[-1] : end].has("[obc]|n.*n") or gap[0] or ends[1:] else []
+    ends += [found.start() for found in re.finditer(f"[,;t]w?{SAID}", shape) if is_reversed]
+    if ends[1:] and not tokens[ends[-1] :].flat.has("n|o.*o"):
+        ends.pop()
+    if any(shape[end] not in ",;" for end in ends[1:]):
         sheet.guess("one-each")
-    return pieces
-
-
-def results_only(tokens: Tokens) -> Tokens:
-    """Without the sums in a chain such as `ℓ(b) = d(a, b) - ℓ(a) = 5 - 2 = 3`."""
-    term = "(?:[owc]b|[nbw])"
-    return tokens.without(tokens.runs(f"(?<==){term}(?:[-+/]{term}|[nb])+="))
+    return [tokens[i:j] for i, j in pairwise([*ends, len(tokens)])]

@@ -4,6 +4,7 @@ import re
 from collections import UserList
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import count
 
 from stepper.homework.form import Group
 from stepper.homework.readers.wording import JOINING
@@ -18,6 +19,8 @@ class Token:
     groups: tuple[Group, ...] = ()  # the objects that it may name; "2,4" may be a list of two
     inner: "Tokens" = field(default_factory=lambda: Tokens(), repr=False)
     doubtful: bool = False  # it may be a word, as I is in "Then I add H"
+    key: str = ""  # the quantity that a word names
+    id: int = field(default_factory=count().__next__)  # copies keep it, so it is ticked off once
 
     def says(self, words: str) -> bool:
         return self.kind in "wc" and bool(re.fullmatch(words, self.text))
@@ -25,6 +28,10 @@ class Token:
     @property
     def members(self) -> Group:
         return sum(self.groups, ()) or self.inner.members
+
+    @property
+    def flat(self) -> "Tokens":
+        return self.inner.flat if self.inner else Tokens([self])
 
     @property
     def index(self) -> int | None:
@@ -40,7 +47,9 @@ class Tokens(UserList[Token]):
 
     @property
     def flat(self) -> "Tokens":
-        return Tokens(x for each in self.data for x in (each.inner.flat or [each]))
+        return Tokens(
+            x for each in self.data for x in (each.inner.flat.data if each.inner else [each])
+        )
 
     @property
     def members(self) -> Group:
@@ -77,11 +86,24 @@ class Tokens(UserList[Token]):
         """With these words as tokens of their own kind."""
         return Tokens(replace(t, kind=kind) if t.says(words) else t for t in self.data)
 
+    def clauses(self) -> list["Tokens"]:
+        """The parts between which a comma and a conjunction stand."""
+        return [self[run] for run in self.marked("t", "and|so|then").runs("(?:(?!,t).)+")]
+
+    def opened(self) -> "Tokens":
+        """Without the brackets round a remark, as in `{A, B} (mean 3)`."""
+        found = Tokens()
+        for token in self.data:
+            is_remark = token.text[:1] == "(" and token.inner.has("[w=]") and not token.members
+            is_subject = found and found[-1].key and token.inner.has("^[^=n]*$|^[^=]*,")
+            found += token.inner.opened() if is_remark and not is_subject else [token]
+        return found
+
     def spelt_out(self, named: Mapping[str, Group]) -> "Tokens":
         """With its members in the place of each cluster's name."""
         return Tokens(
-            Token("o", t.text, (named[t.text],))
+            replace(t, kind="o", groups=(named[t.text],), doubtful=False, key="")
             if t.text in named
-            else replace(t, inner=t.inner.spelt_out(named))
+            else replace(t, inner=t.inner.spelt_out(named) if t.inner else t.inner)
             for t in self.data
         )

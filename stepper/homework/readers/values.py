@@ -89,8 +89,9 @@ def by_shape(header: Sequence[Group], rows: dict[Group, list[Numeral]]) -> list[
             r: [c for c, sign in zip(header, signs[r], strict=True) if sign in sides] for r in rows
         }
         if all(len(columns[row]) == len(rows[row]) for row in rows):
-            cells = ((r, c, x) for r in rows for c, x in zip(columns[r], rows[r], strict=True))
-            return [Between(*cell) for cell in cells if cell[0] != cell[1]]
+            cells = [Between(r, *x) for r in rows for x in zip(columns[r], rows[r], strict=True)]
+            if len({cell.number.value for cell in cells if cell.left == cell.right}) < 2:
+                return [cell for cell in cells if cell.left != cell.right]
     raise Unreadable("matrix")
 
 

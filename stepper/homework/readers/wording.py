@@ -1,42 +1,61 @@
 """The words round an answer, in the course's languages, and clearing them away."""
 
 import re
+from unicodedata import normalize
 
 from stepper.tables.cells import SPELLINGS
 
+LETTER, HAN, ENDING = r"[^\W\d_]", r"[\u2e80-\u9fff]", r"[^\W\d_\u2e80-\u9fff]*"
+
 
 def any_of(words: str) -> str:
-    return rf"(?i:{'|'.join(words.split())})\b"
+    """A pattern for these words, in any case and with or without accents. `*` is any ending."""
+    words = re.sub(r"[À-ž](?![^][]*])", lambda m: f"[{m[0]}{normalize('NFD', m[0])[0]}]", words)
+    words = re.sub(f"{HAN}+", lambda m: f"{HAN}*{m[0]}{HAN}*", words.replace("*", ENDING))
+    return f"(?i:{'|'.join(words.split())})"
 
 
-LETTER = r"[^\W\d_]"
 PUNCTUATION = SPELLINGS | str.maketrans(
     {"、": ",", "。": ". ", "【": "[", "】": "]", "—": " - ", "\ufeff": "", "\u200b": "", "≈": "="}
     | {chr(0x2080 + digit): str(digit) for digit in range(10)}  # subscripts
 )
 JOINING_WORDS = "and with to joins und mit oraz [aiksuz] se 和 与 及"
-JOINING = any_of(JOINING_WORDS)
+JOINING = rf"(?i:{JOINING_WORDS.replace(' ', '|')})\b"
+AND, IS = (
+    "(?:[Aa]nd|und|oraz|a|i|和|与|及)",
+    any_of("is are was equals je ist beträgt wynosi 为 是"),
+)
 ALSO_WORDS = any_of("[aikosuvwz] ab an and bad be bei big da die do each find go he hi id if in je")
+HEDGE = any_of(  # these may turn a statement into its opposite, or into a mere attempt
+    r"not never \w+n't if would could instead unless or oops wrong tr[yi]* candidate* reject* than"
+    " but although whereas however ne není kdyby nebo nicht wäre oder nie lub 不"
+)
 STEP = any_of(
-    r"step stage round pass it iter\w* question exercise task problem homework assignment sheet"
-    r" part page hw seminar student no nr id u[čc]o krok\w* kol[oe] [úu]loh[ay] [úu]kol lesson"
-    r" p[řr][íi]klad schritt durch\w+ runde aufgabe blatt matrikel\w* zadanie rund\w+ etap"
-    " week tutorial"
+    "step stage round pass it iter* question exercise task problem homework assignment sheet part"
+    " page hw seminar student no nr id učo krok* kol[oe] úloh[ay] úkol lesson příklad schritt"
+    " durch* runde aufgabe blatt matrikel* zadanie rund* etap week tutorial"
 )
 COUNTED = any_of(
     r"clusters groups points? objects members values segments parts steps rounds? pass(?:es)? d\.?p"
-    r" iterations? merges(?!\s\w) splits(?!\s\w) distances decimals? cluster(?!\s?[\d({]) possib\w+"
-    r" components shluk[yů] skupiny? bod[yů] [úu]sek[yů] krok[yů] kroc[íi]ch itera\w+ desetinn\w+"
-    r" gruppen punkte schritten? runden \w*stellen skupie\w+ grupy? punkt(?:y|ów) miejsc\w*"
+    r" iterations? merges(?!\s\w) splits(?!\s\w) distances decimals? cluster(?!\s?[\d({]) possib*"
+    r" components shluk[yů] skupiny? bod[yů] úsek[yů] krok[yů] krocích itera* desetinn* singletons"
+    r" gruppen punkte schritten? runden \w*stellen skupie* grupy? punkt(?:y|ów) miejsc*"
+).replace(f"w{ENDING}", "w*")
+PART = any_of("cluster* group* class* segment* shluk* skupi* grup* úsek* abschnitt* [ck]omp*")
+CENTRE = any_of(
+    "[cz]ent[er]* means? averages? střed* těžiš* schwerp* mittel* śr[oe]d* průměr* medián*"
+    " 中心 质心 均值 中位数"
 )
-PART = r"(?i:cluster|group|class|segment|shluk|skupi|grup|[úu]sek|abschnitt|[ck]omponent)\w{0,4}"
-CENTRE = (
-    r"(?i:[cz]ent[er]\w*|means?|st[řr]ed\w*|t[ěe][žz]i[šs]\w*|schwerp\w*|mittel\w*|[śs]r[oe]d\w*"
-    r"|pr[ůu]m[ěe]r\w*|medi[aá]n\w*|\w*(?:中心|质心|均值|中位数)\w*)"
+CRITERION = any_of(  # a sum of squares, by any of its names
+    r"(?-i:[WJLS])|E(?=\s?=) SS[EWQ]? [EWR]SS WC?SS SQ\w? squares? total sum loss costs? objective"
+    " inertia celk* razem součet suma (?:quadrat)?summe gesamt* 平方和 损失 总"
 )
-CRITERION = (  # a sum of squares, by any of its names
-    r"(?i:[WJLSE]|SS|SS[EWQ]|[EWR]SS|WC?SS|SQ\w?|squares?|total|sum|loss|cost|objective|inertia"
-    r"|celkem|celkov\w+|razem|sou[čc]et|suma|\w*summe|gesamt\w*|\w*(?:平方和|损失|总)\w*)"
+MERGING = any_of(
+    "merg* join* fus* combin* link(?:s|ed)? add* form* attach* connect* together sloučí* slouč*"
+    " spoj* při[dp]* verein* verbind* verschm* zusammen* (?:po|do)?[łl]ącz* 合 并 加"
+)
+DISTANCE = (
+    r"(?:(?i:d|θ|dist\w*?|s|sim\w*?|smc|j|jaccard)²?)(?= ?\([^=]*[)\d] ?[=:]|_|[A-Z\d]{2} ?=)"
 )
 SIGN_OFF = (  # with nothing to mark in it, or a signature such as "E. F. Carter 20481" or "Eva, 3B"
     rf"(?!.*(?:[={{+]|\d[.,]\d|\b{CRITERION} )).*(?i:thank|regards|greetings|cheers|sent from|name:"
@@ -57,14 +76,16 @@ REWRITES = {
     r"_\{(\w+)\}|_(?=\d)|(?<=\d)\{(,)\}|(?<=\bL)\[[pPb]?(\(\d+, ?\d+\))\]": r"\1\2\3",
     r"\*\*(?![\d(-])|(?<![\w)])\*\*|[$\\`]|(?:^|\s)#.*|\s[:;]-?\)$": "",  # markup and comments
     r"(?:\^|\*\*)2(?!\d)": "²",
+    r"(?<=[^\W\d])(?<![A-Z])(\d)²": r"²\1",  # σ1² as σ²1
     r"^(?:[-*•] +)?(?:\d+[.)] |\d+\)|[a-z]\) |[ivx]+\) |[IVX]+[.)] |Q\d+\b)?": "",  # counters
     r"^\(\d\) (?![({\[+|])(?=.*[-+({]|.*\w \w+ \w)": "",
     r"\b\d\d?(\. ?|/)\d\d?\1\d{4}\b|\b\d{4}-\d\d-\d\d\b": "",  # dates
     r"第 ?\d+ ?[步轮次题]|(?:步骤|迭代) ?\d+|\d+ ?(?:个|轮|次|类|段)(?!\d)": " ",
-    rf"\b({STEP})[.:]? ?#?{WHOLE}[a-z]?\b(?![/√]| ?[+|] ?[\d({{]| {JOINING} [\d({{])": r"\1",
-    rf"{WHOLE}(?:(?:st|nd|rd|th)\b|\.(?= {STEP})|(?= (?:(?!{JOINING})[a-z]+ )?{COUNTED}))": "",
+    rf"\b({STEP})\b[.:]? ?#?{WHOLE}[a-z]?\b(?![/√]| ?[+|] ?[\d({{]| {JOINING} [\d({{])": r"\1",
+    rf"{WHOLE}(?:(?:st|nd|rd|th)\b|\.(?= {STEP}\b)|(?= (?:(?!{JOINING})[a-z]+ )?{COUNTED}\b))": "",
     # "Cluster 1" becomes one word; but in "mean 2" the number may be the mean itself.
-    rf"\b({PART}|(?<=(?:to|[| ]\|) ){CENTRE}|{CENTRE}(?= \d ?[:=({{])) (\d)\b(?![.,]\d)": r"\1\2",
+    rf"\b({PART}|(?<=to ){CENTRE}|{CENTRE}(?= \d ?(?:[:=({{]|is))) (\d)\b(?![.,]\d)": r"\1\2",
+    rf"\b({PART}) (?:I+|[A-Z])(?= ?: ?\d)|\([kKn] ?= ?\d+\)|\b[kKn] ?= ?\d+\b(?![.,]\d)": r"\1",
 }
 
 

@@ -22,12 +22,13 @@ from stepper.homework.form import (
 )
 from stepper.homework.notes import Note, Term
 from stepper.homework.numerals import Numeral
-from stepper.homework.readers.sheet import TypedSheet, is_among
+from stepper.homework.readers.arithmetic import is_among
+from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.rubric import Reader, Way, mistaken, rare
 from stepper.measures.linkages import FOR_SIMILARITIES, GEOMETRIC, RULES, Linkage
 from stepper.methods.agglomerate.judging import TreeJudge
 from stepper.methods.agglomerate.merging import Matrix, MergingRules
-from stepper.methods.agglomerate.reading import MergeReader
+from stepper.methods.agglomerate.reading import SPELLINGS, MergeReader
 
 # The mistakes that have a name of their own, by the linkage asked for and the one used.
 MIX_UPS = {
@@ -42,6 +43,7 @@ def _scale(height: str | None) -> Note:
 
 
 class TreeRubric(TreeJudge):
+    spellings = SPELLINGS
     slips = ("not-minimum", "stale-row", "no-such-cluster", "stopped-early")
 
     def make_form(self) -> AnswerForm:
@@ -67,7 +69,7 @@ class TreeRubric(TreeJudge):
     def readers(self) -> Sequence[Reader]:
         return [
             lambda sheet: self._reader(sheet).read(),
-            lambda sheet: self._reader(sheet).read(listing=True),
+            lambda sheet: MergeReader(sheet, self.trace, choosy=True).read(),
             lambda sheet: self._reader(sheet).read(backwards=True),
         ]
 
@@ -81,20 +83,21 @@ class TreeRubric(TreeJudge):
         """Every matrix on each scale of heights, the branches, and the clusters' centres."""
         yield from self.source.facts()
         matrix, heights = Matrix(self.source, self.rules), np.array([0, *self.trace.heights])
+        is_ward = self.trace.linkage in ("ward", "centroid", "median")
+        divisors = (1, 2) if self.trace.halved or is_ward else (1,)
+        powers = (1, 2) if is_ward or not np.allclose(matrix.cells[0] % 1, 0) else (1,)
         for a, b in self._own_path:
             row = (
                 matrix.cells[0]
                 if len(matrix.clusters) == len(self.labels)
                 else matrix.cells[0, matrix.newest]
             )
-            yield from (
-                x**power / by for x in [matrix.shown(row)] for power in (1, 2) for by in (1, 2)
-            )
+            yield from (x**p / by for x in [matrix.shown(row)] for p in powers for by in divisors)
             matrix.merge(a, b)
             if self.source.is_table:
                 yield matrix.shares[a] @ self.source.tables(self.rules.recipe)[0]
-        yield from (np.abs(heights - heights[:, None]) / by for by in (1, 2))
-        yield from (np.cumsum(heights), np.cumsum(heights**2 / 2))
+        yield np.abs(heights - heights[:, None]) if self.trace.halved else np.diff(heights)
+        yield from (np.cumsum(heights), np.cumsum(heights**2 / 2)) if is_ward else ()
 
     def terms_of(self, result: float, is_sum: bool) -> Iterator[Any]:
         """The matrix in which this is the best cell, or the pairs behind a cell of this value."""

@@ -3,293 +3,283 @@
 import re
 from collections.abc import Mapping
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from stepper.homework.form import Answer, Group, OwnClusters, Row
+from stepper.homework.form import Answer, Group, Row
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral, numeral
 from stepper.homework.readers import values
 from stepper.homework.readers.labels import misplaced
 from stepper.homework.readers.matrices import cells_in, typed_matrix
-from stepper.homework.readers.newick import Clade, newick_file, newick_tree
-from stepper.homework.readers.sheet import K_IS, TypedSheet, agree, put
-from stepper.homework.readers.steps import (
-    BRANCH,
-    LEAST,
-    MERGING,
-    Parsing,
-    best_parsing,
-    results_only,
-    steps_apart,
-)
+from stepper.homework.readers.newick import Clade
+from stepper.homework.readers.sheet import TypedSheet, agree, is_near, put
+from stepper.homework.readers.statements import Statement, statements
+from stepper.homework.readers.steps import Parsing, best_parsing, steps_apart
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.values import Between
+from stepper.homework.readers.trees import BRANCH, TreeReader
+from stepper.homework.readers.wording import DISTANCE, HEDGE, MERGING, any_of
 from stepper.methods.agglomerate.trace import Tree
 
-CUTTING = r"(?i:cut|[řr]ez|schnit|ci[ęe]c|\w*[切剪])\w*"
+SPELLINGS = {"d": DISTANCE, "branch": rf"[ℓlLδ](?=\()|{BRANCH}"}
+CUTTING = any_of("cut* řez* schnit* cięc* 切 剪")
+NAMING = r"(?:cluster|call it|→) ([A-Z][a-z]+)\b"
 
 
-class MergeReader:
-    """The `right` tree's heights and distances settle what is left open."""
+class Step(NamedTuple):
+    kind: str  # "pair" of clusters, "unions" that are each made of several, or "" for no merge
+    clusters: list[Group]
 
-    def __init__(self, sheet: TypedSheet, right: Tree):
-        self.halved = right.halved  # then the tree is a phylogeny, whose branches are marked too
-        self.sheet, self.labels, self.right = sheet, sheet.labels, right
-        self.own, self.cuts = OwnClusters(len(sheet.labels)), list[Row]()
-        self.rows: list[Row] = [{}]  # the first is the start, before any merge
-        self.levels = [set(self.own)]  # the clusters in each row
-        self.named: dict[str, Group] = {}
-        self.stated: dict[frozenset[Group], Numeral] = {}  # the distances that were written
 
-    def read(self, listing: bool = False, backwards: bool = False) -> Answer:
-        """With `listing`, a bare pair with a number is a cell, and no merge."""
-        if tree := newick_file(self.labels, self.sheet.text):
-            self.sheet.faults.clear()  # its brackets need not match line by line
-            self._whole_tree(tree)
-            return self._answer()
-        sentences, place = self.sheet.sentences[:: -1 if backwards else 1], 0
-        while place < len(sentences):
-            line, tokens = sentences[place]
-            with self.sheet.at(line):
-                place, heads = place + 1, tokens.spelt_out(self.named).groups
-                for head in [] if misplaced(heads, len(self.labels)) else heads:
-                    self._imply(head)
-                ahead = sentences[place - 1 : place + len(self.own)]
-                lines = [own.spelt_out(self.named) if self.named else own for _, own in ahead]
-                cells, taken = typed_matrix(self.sheet, lines, self.levels[-1])
-                place += max(taken - 1, 0)
-                for cell in cells:
-                    self._add_cell(cell)
-                if not taken:
-                    self._sentence(tokens, listing)
+class MergeReader(TreeReader):
+    """With `choosy`, a pair that the `right` tree does not merge next is only a distance."""
+
+    def __init__(self, sheet: TypedSheet, right: Tree, choosy: bool = False):
+        super().__init__(sheet)
+        self.right, self.choosy, self.cuts = right, choosy, list[Row]()
+        self.trees = [sheet.tree] if sheet.tree else []
+
+    def read(self, backwards: bool = False) -> Answer:
+        self.sheet.read_each(self._sentence, backwards)
         self._imply(tuple(range(len(self.labels))))
-        return self._answer() if self.rows[1:] and (self.stated or not listing) else {}
+        for tree in self.trees:
+            self._whole_tree(tree)
+        return self._answer()
 
     def _answer(self) -> Answer:
-        start = [{"distances": self.rows[0]["matrix"]}] if self.rows[0].get("matrix") else []
-        return {"start": start, "merges": self.rows[1:], "cuts": self.cuts}
+        rows = self.filled()
+        for before, row in zip(rows, self.rows, strict=False):
+            if [*before.get("matrix", {}).values()] == [row.get("height")]:
+                del before["matrix"]  # it was the height, and no matrix
+        start = [{"distances": rows[0]["matrix"]}] if rows[0] else []
+        return {"start": start, "merges": self.rows, "cuts": self.cuts} if self.rows else {}
 
-    def _merge(self, left: Group, right: Group, height: Numeral | None) -> None:
+    def _merge(self, left: Group, right: Group, height: Numeral | None, *reasons: Numeral) -> None:
         """A member may stand for its cluster, and the height may have been given as a cell."""
-        if len(self.own.holding(left + right)) < 2:
-            raise Unreadable("merged-already")
         pair = [self.own.of[side[0]] if len(side) == 1 else side for side in (left, right)]
-        cell = self.stated.get(frozenset(pair)) or self.stated.get(frozenset((left, right)))
-        if self.halved:
-            height = height or (cell and numeral(f"{cell.value / 2:.10g}"))
-        elif (height := height or cell) and [*self.rows[-1].get("matrix", {}).values()] == [height]:
-            del self.rows[-1]["matrix"]  # it was the height, and no matrix
-        self.own.join(pair)
-        self.rows.append({"pair": pair, "height": height} if height else {"pair": pair})
-        self.levels.append(set(self.own))
+        cells = (
+            self.cells.get(frozenset(pair)),
+            self.cells.get(frozenset((left, right))),
+            *reasons,
+        )
+        if not height and (cell := next(filter(None, cells), None)):
+            height = numeral(f"{cell.value / 2:.10g}") if self.right.halved else cell
+        self.join(*pair)
+        self.rows[-1] |= {"height": height} if height else {}
 
     def _merge_all(self, union: Group, height: Numeral | None) -> None:
+        """Of several clusters that one line merges, the closest go first."""
         while len(parts := self.own.holding(union)) > 1:
             self._merge(*min(combinations(parts, 2), key=self._apart), height)
 
     def _apart(self, pair: tuple[Group, Group]) -> float:
-        """Which two go first, of several clusters that one line merges."""
         return float(self.right.source.block(*map(list, pair)).min())
 
     def _imply(self, group: Group) -> None:
         """A cluster that is used was made, at the distance that was written for its halves."""
         parts = self.own.holding(group)
-        if frozenset(parts) in self.stated and len(group) == len(sum(parts, ())):
+        if frozenset(parts) in self.cells and len(group) == len(sum(parts, ())):
             self._merge(parts[0], parts[1], None)
 
-    def _add_cell(self, cell: Between) -> None:
-        """Into the first matrix that has both clusters. It may be copied, but not changed."""
+    def add_cell(self, cell: values.Between) -> None:
         self._imply(cell.left)
         self._imply(cell.right)
-        sides = frozenset(cell[:2])
-        level = next((i for i, own in enumerate(self.levels) if sides <= own), None)
-        if level is None or len(sides) < 2:
-            raise Unreadable("no-such-cell", cell=f"d({self.labels.show_all(cell[:2])})")
-        put(self.stated, sides, cell.number)
-        a, b = sorted(sides, key=lambda side: (side in self.levels[max(level - 1, 0)], side))
-        self.rows[level].setdefault("matrix", {})[a[0], b[0]] = self.stated[sides]
+        super().add_cell(cell)
 
-    def _sentence(self, tokens: Tokens, listing: bool) -> None:
-        if len(self.own) in (1, len(self.labels)) and (tree := newick_tree(self.labels, tokens)):
-            return self._whole_tree(tree)
-        branches, tokens = self._branches_in(results_only(tokens)) if self.halved else ([], tokens)
-        if len(self.own) == 1:
-            self._afterwards(tokens.spelt_out(self.named))
-        else:
-            for piece in steps_apart(self.sheet, tokens):
-                # K1 is the first merge's cluster, as in the frames, unless it is named here.
-                known = {
-                    f"K{i}": tuple(sorted(sum(row["pair"], ())))
-                    for i, row in enumerate(self.rows)
-                    if i
-                }
-                self._step(piece.spelt_out(known | self.named), listing)
-        for lower, length in branches:
-            self._add_branch(lower, length)
-
-    def _branches_in(self, tokens: Tokens) -> tuple[list[tuple[Group, Numeral]], Tokens]:
-        """`ℓ(a) = 2`, `δ(a, u) = 2` or `branches: a 2, b 2`; and the other tokens."""
-        marked = tokens.marked("l", "[ℓlLδ]").marked("B", BRANCH).spelt_out(self.named)
-        found, taken = list[tuple[Group, Numeral]](), marked.runs("(?:lb[=:])+n(?![-+/=])|B.*n.*")
-        for run in (marked[each] for each in taken):
-            for each in run.find("(?:l?[ob][=:,w]?)+n") if run.has("[ob]") else []:
-                length = values.number_of(each[-1].text)
-                ends = [end for x in each.only("b") for end in x.inner.groups[:1]]
-                found += [(end, length) for end in (ends if each.has("l") else each[:-1].groups)]
-            if not run.has("[ob]"):  # for the latest merge, which may be on this line
-                lengths = self.sheet.numbers(run, 2, 1)
-                found += zip([(), ()], [lengths[0], lengths[-1]], strict=True)
-        return found, tokens.without(taken)
-
-    def _add_branch(self, lower: Group, length: Numeral) -> None:
-        """With no cluster named, it is the latest merge's first branch that has no length yet."""
-        if not lower:
-            given = self.rows[-1].get("branches", {})
-            lower = next((x for x in self.rows[-1].get("pair", ()) if (0, x[0]) not in given), ())
-            self.sheet.guess("branch")
-        row = next((row for row in self.rows if lower in row.get("pair", ())), None)
-        if row is None:
-            raise Unreadable("branch")
-        put(row.setdefault("branches", {}), (0, lower[0]), length)
-
-    def _step(self, given: Tokens, listing: bool) -> None:
-        (cells, tokens), before = cells_in(self.sheet, given), self.own.newest
+    def _sentence(self, tokens: Tokens) -> None:
+        sheet, heads = self.sheet, tokens.spelt_out(self.named).groups
+        for head in [] if misplaced(heads, len(self.labels)) else heads:
+            self._imply(head)
+        self.trees += self.tree_in(tokens) if len(self.own) in (1, len(self.labels)) else ()
+        for run in tokens.find("^w+[:=]?n(?:[,w]?n)+$"):  # all the heights once more
+            for row, height in zip(
+                self.rows, sheet.numbers(run, len(self.own.of) - 1), strict=False
+            ):
+                put(row, "height", height)
+        said = statements(sheet, tokens.spelt_out(self.named), True) if self.right.halved else ()
+        branches = [own for own in said if own.key == "branch"]
+        sheet.take((x for own in branches for x in own.subject + own.values), numbers=True)
+        cells = typed_matrix(sheet, self.levels[-1], self.named)
+        cells += cells_in(sheet, sheet.rest(tokens).spelt_out(self.named), self.own.newest)
+        for cell in cells:  # one may be of a cluster that this sentence goes on to make
+            if self.level_of(*cell[:2]) is not None or not tokens.has("w.*[+>]"):
+                self.add_cell(cell)
+        for piece in steps_apart(sheet, sheet.rest(tokens)):
+            self._step(piece.spelt_out(self.named), cells)
         for cell in cells:
-            self._add_cell(cell)
-        says_so = tokens.has("[+>]") or tokens.says(MERGING)
-        (_, height), (kind, groups) = best_parsing(self.sheet, tokens, len(self.rows), self._fit)
-        if kind == "pair" and listing and height and not (says_so or tokens.says(LEAST)):
-            self._add_cell(Between(groups[0], groups[1], height))
-        elif kind == "pair":
-            if not (says_so or cells or (height and {*groups} <= self.levels[-1])):
-                self.sheet.guess("pair")
-            if not height and tokens.has("[w:=]$"):
-                self.sheet.skipped.append(Unreadable("height", self.sheet.line))
-            self._imply(groups[0])
-            self._imply(groups[1])
-            self._merge(groups[0], groups[1], height)
-        elif kind == "unions":
-            if len(tokens.groups) > 2 and tokens.has("w") and not tokens.has(r"\+"):
-                self.sheet.guess("pair")
-            for union in groups:
-                self._merge_all(union, height)
-        elif len(cells) == 1 and says_so and not groups and {*cells[0][:2]} <= self.levels[-1]:
-            self._merge(*cells[0])
-        elif height and height.value and len(groups) < 3:
-            self._lone_height(height, groups, tokens)
-        elif (cells and tokens.has("w.*w")) or (
-            groups and not (cells or self.own.newest in groups or len(groups) > 2)
-        ):
-            self.sheet.skipped.append(Unreadable("remark", self.sheet.line))
-        names = [run[0].text for run in tokens.find("(?<=>)c|c(?!=n)")]
-        if len(names) == 1 and (self.own.newest != before or groups == [before]):
+            self.add_cell(cell)
+        for own in branches:
+            self._branches(own)
+
+    def _branches(self, said: Statement) -> None:
+        """`ℓ(a) = 2`, `δ(a, u) = 2`, `branch a 2`, or the lengths of the latest merge."""
+        nodes = (said.subject[0].inner if said.subject.has("^b") else said.head[-1:]).groups[:1]
+        nodes = nodes or (self.rows[-1]["pair"] if self.rows else [])
+        for node, length in zip(nodes, self.sheet.numbers(said.values, 1, 2) * 2, strict=False):
+            put(self.branches, node, length)
+        self.sheet.take(said.head[-1:])
+
+    def _step(self, tokens: Tokens, cells: list[values.Between]) -> None:
+        sheet, before = self.sheet, self.own.newest
+        (rest, said), step = best_parsing(sheet, tokens, len(self.rows) + 1, self._fit)
+        height, groups = numeral(said[0].text) if said else None, [*dict.fromkeys(rest.groups)]
+        if len(self.own) == 1 and not tokens.has(r"\+") and (tokens.says(CUTTING) or not height):
+            self._cut(groups)
+        elif not self._is_read(tokens, step, groups, height, cells):
+            rest, said = rest.only("ob") if step.clusters[2:] else Tokens(), Tokens()
+        sheet.take(said + [token for token in rest if token.members], numbers=True)
+        names = [
+            run[0].text for run in tokens.find("(?<=>)c|(?!^cw)c(?!=n)") if run[0].text[0].isalpha()
+        ]
+        names = names or re.findall(NAMING, " ".join(t.text for t in tokens if t.kind != "o"))
+        if len(names) == 1 and (self.own.newest != before or step.clusters in ([before], [])):
             self.named[names[0]] = self.own.newest
         elif names and self.own.newest != before:
-            self.sheet.guess("label", text=names[0])
+            sheet.guess("label", text=names[0])
 
-    def _fit(self, parsing: Parsing) -> tuple[int, tuple[str, list[Group]]] | None:
-        """How likely it is that a line means a "pair", some "unions" or no merge, and which."""
+    def _is_read(
+        self,
+        tokens: Tokens,
+        step: Step,
+        groups: list[Group],
+        height: Numeral | None,
+        cells: list[values.Between],
+    ) -> bool:
+        """Make the merges that a part of a sentence tells, if it tells any."""
+        says_so, union = tokens.has("[+>]") or tokens.says(MERGING), {*sum(step.clusters, ())}
+        is_literal = len(groups) != 2 or {*groups} <= self.levels[-1]
+        inside = [cell for cell in cells if self.own.holding(cell.left + cell.right)[1:]]
+        made = next((row for row in self.rows if {*row["pair"]} == {*groups}), None)
+        if made and height and (says_so or not self.choosy):  # it is said again
+            put(made, "height", height)
+        if made:
+            return not height or agree(made.setdefault("height", height), height)
+        if (
+            self.choosy
+            and step.kind
+            and not (self._next(union) == union and (says_so or is_literal))
+        ):
+            if height and len(groups) == 2 and self.level_of(*groups) is not None and not says_so:
+                self.add_cell(values.Between(groups[0], groups[1], height))
+                return True
+            if not (says_so and groups[1:] and not tokens.says(HEDGE)):
+                return False
+        is_clear = says_so or cells or (height and (is_literal or not tokens.has("w")))
+        if step.kind and (
+            not is_clear or (groups[2:] and tokens.has("^[^+]*w[^+]*$") and step.kind != "pair")
+        ):
+            self.sheet.guess("pair")
+        if step.kind == "pair":
+            if not (height or cells) and tokens.has("[w:=]$"):
+                self.sheet.skipped.append(Unreadable("height", self.sheet.line))
+            for side in step.clusters:
+                self._imply(side)
+            reasons = [cell.number for cell in inside if {*cell.left, *cell.right} <= union]
+            self._merge(step.clusters[0], step.clusters[1], height, *reasons[-1:])
+        elif step.kind:
+            for own in step.clusters:
+                self._merge_all(own, height)
+        elif (
+            len(inside) == 1
+            and not groups
+            and (says_so or (len(self.own) == 2 and tokens.has("www")))
+        ):
+            self._merge(*inside[0])
+        else:
+            return bool(height and self._lone_height(height, union))
+        return True
+
+    def _cut(self, groups: list[Group]) -> None:
+        """A partition below the last merge. Other clusters there must be the tree's."""
+        if len(groups) > 1 and not misplaced(groups, len(self.labels)):
+            if (k := re.findall(r"\bk ?= ?(\d+)", self.sheet.line.text)) and str(
+                len(groups)
+            ) not in k:
+                raise Unreadable("other-k", k=k[0])
+            self.cuts.append({"clusters": groups})
+        elif any(self.level_of(group) is None for group in groups):
+            raise Unreadable("merged-already")
+
+    def _next(self, rows: set[int]) -> set[int]:
+        """The cluster that the right tree makes next, if it holds these objects."""
+        levels, n = self.right.levels, len(self.labels)
+        tied = np.flatnonzero(np.isclose(levels, levels[min(len(self.rows), n - 2)])).tolist()
+        unions = ({*self.right.members_of(n + join)} for join in tied)
+        return next((own for own in unions if own >= rows and self.own.holding(own)[1:]), set())
+
+    def _fit(self, parsing: Parsing) -> tuple[int, Step] | None:
+        """What a line means if it is taken in this way, and how likely that is."""
         own, (tokens, height) = self.own, parsing
         groups, signs = list(dict.fromkeys(tokens.groups)), tokens.shape.count("+")
         if any(len(set(group)) < len(group) for group in groups) or tokens.has(r"^\+|\+$"):
             return None
-        new = [g for g in groups if len(g) > 1 and not any(g in level for level in self.levels)]
+        new = [g for g in groups if len(g) > 1 and self.level_of(g) is None]
         clusters = own.holding(row for group in groups if group not in new for row in group)
         is_list = len({*sum(groups, ())}) == len(own.of) and (len(groups) > 2 or not signs)
         if new and len(sum(new, ())) == len(sum(own.holding(sum(new, ())), ())):
             is_inside = set(sum(clusters, ())) <= set(sum(new, ()))
             if is_list or (is_inside and (len(new) == 1 or not tokens.has("[+w-]"))):
                 if len(new) == 1 and len(parts := own.holding(new[0])) == 2:
-                    return 5, ("pair", parts)
-                return (3, ("unions", new)) if height else None
-        is_last = self.sheet.line == self.sheet.sentences[-1][0]
-        if (
-            not new
-            and len(clusters) == 2
-            and (height or not is_list or tokens.has("b[|w]b") or is_last)
-        ):
-            return 5, ("pair", clusters)
-        if not new and len(clusters) > 2 and height and height.value and signs != 1:
-            return 3, ("unions", [sum(clusters, ())])
-        if new or (signs and len(clusters) > 2):  # the student's steps gave no such clusters
+                    return 5, Step("pair", parts)
+                return (3, Step("unions", new)) if height else None
+        is_told = height or tokens.has("b[|w]b|-") or self.sheet.line == self.sheet.sentences[-1][0]
+        if not new and len(clusters) == 2 and (is_told or not is_list):
+            return 5, Step("pair", clusters)
+        if not new and len(clusters) > 2 and height and height[0].text != "0" and signs != 1:
+            return 3, Step("unions", [sum(clusters, ())])
+        if len(own) > 1 and (new or (signs and len(clusters) > 2)):  # no step gave such clusters
             sides = [tuple(sorted(sum(side.groups, ()))) for side in tokens.find("[^+>]+")[:2]]
             sides = sides if signs else groups
             is_pair = len(sides) == 2 > signs and all(sides) and not set(sides[0]) & set(sides[1])
-            return (2, ("pair", sides)) if is_pair else None
-        return (
-            (1, ("pair", groups * 2)) if signs and groups else (4 if is_list else 1, ("", clusters))
-        )
+            return (2, Step("pair", sides)) if is_pair else None
+        if signs and groups:  # a cluster with itself
+            return 1, Step("pair", groups * 2)
+        return 4 if is_list else 1, Step("", clusters)
 
-    def _lone_height(self, height: Numeral, groups: list[Group], tokens: Tokens) -> None:
-        """A number with no pair belongs to the merge before it, or joins what is left."""
-        last, is_newest = self.rows[-1], groups in ([], [self.own.newest])
-        if is_newest and "pair" in last and agree(last.setdefault("height", height), height):
-            return
-        if len(self.own) == 2 and (groups or self.sheet.line == self.sheet.sentences[-1][0]):
+    def _lone_height(self, height: Numeral, rows: set[int]) -> bool:
+        """A number with no pair belongs to the merge before it, or to the one that is due."""
+        last, is_newest = (self.rows or [{}])[-1], rows <= {*self.own.newest}
+        if is_newest and last and agree(last.setdefault("height", height), height):
+            return True
+        later = sum((own for _, own in self.sheet.sentences[self.sheet.place + 1 :]), Tokens())
+        if len(self.own) == 2 and not self.choosy and (rows or not later.flat.has("[ob].*n")):
             self._merge_all(tuple(range(len(self.labels))), height)
-        elif len(groups) == 1 and self.own.newest and not is_newest and tokens.says(MERGING):
+            return True
+        is_due = last and len(self.own) > 1 and is_near(height, self.right.heights[len(self.rows)])
+        union = self._next(rows) if is_due and (len(self.own) == 2 or not is_newest) else ()
+        if union:  # "then C joins them at 6"
             self.sheet.guess("pair")
-            self._merge(self.own.newest, groups[0], height)
-        else:
-            self.sheet.pass_over(tokens, may_be_step=True)
-
-    def _afterwards(self, tokens: Tokens) -> None:
-        """Below the last merge there may be a cut, the last height, or a remark."""
-        groups, numbers, last = tokens.only("bo").groups, tokens.only("n"), self.rows[-1]
-        if tokens.has(r"\+") and numbers:
-            raise Unreadable("merged-already")
-        if len(groups) > 1 and not misplaced(groups, len(self.labels)):
-            if (k := re.findall(K_IS, self.sheet.line.text)) and str(len(groups)) not in k:
-                raise Unreadable("other-k", k=k[0])
-            self.cuts.append({"clusters": groups})
-        elif len(numbers) == 1 and "height" not in last:
-            last["height"] = values.number_of(numbers[0].text)
-        elif not tokens.says(CUTTING):
-            if len(groups) > 1 and numbers:  # then the pairs above may have been a list of cells
-                self.sheet.guess("merged-already")
-            self.sheet.pass_over(tokens)
+            self._merge_all(tuple(union), height)
+        return bool(union)
 
     def _whole_tree(self, tree: Clade) -> None:
         """A tree in brackets is the answer, or must be the tree that the merges above it made."""
-        clades = [clade for clade in tree.walk() if clade.children]
-        if self.rows[1:] and not {clade.members for clade in clades} <= set().union(*self.levels):
+        clades, sums = [clade for clade in tree.walk() if clade.children], dict[Group, float]()
+        if self.rows and any(self.level_of(clade.members) is None for clade in clades):
             raise Unreadable("other-tree")
-        if self.halved:
-            return self._phylogeny(clades)
-        sums = {leaf.members: 0.0 for leaf in tree.walk()}
-        for clade in clades:
-            own = [
-                sums[x.members] + (x.branch.value if x.branch else np.nan) for x in clade.children
-            ]
-            if np.ptp(own) > 0.021 * max(1, own[0] / 50):
+        for clade in clades:  # a height is read along the side where the fewest branches add up
+            sides = sorted(clade.children, key=lambda child: len(child.members))
+            own = [sums.get(x.members, 0) + (x.branch.value if x.branch else np.nan) for x in sides]
+            if not self.right.halved and np.ptp(own) > 0.021 * max(1, own[0] / 50):
                 raise Unreadable("branches")
-            sums[clade.members] = float(np.mean(own))
+            sums[clade.members] = own[0]
+            for child in sides:
+                if child.branch and self.right.halved:
+                    put(self.branches, child.members, child.branch)
         # Branches add up to the heights or to their halves, give or take their rounding.
         factor = min((1, 2), key=lambda x: abs(x * sums[tree.members] - max(self.right.levels)))
-        self.sheet.guess("pair")
-        for clade in sorted(clades, key=lambda clade: sums[clade.members]):
-            height = factor * sums[clade.members]
-            near = min(self.right.levels, key=lambda right: abs(right - height))
-            is_near = abs(near - height) <= 0.0051 * factor * (len(clade.members) - 1)
-            height = self.right.source.shown(near if is_near else height)
-            self._merge_all(clade.members, numeral(f"{height:.6g}"))
-
-    def _phylogeny(self, clades: list[Clade]) -> None:
-        """A node's height is read along its smaller side, where the fewest branches add up."""
-        heights: dict[Group, float] = {}
-        for clade in clades:
-            side = min(clade.children, key=lambda child: len(child.members))
-            length = side.branch.value if side.branch else np.nan
-            heights[clade.members] = heights.get(side.members, 0) + length
-        if np.isnan(list(heights.values())).any():
-            self.sheet.guess("pair")  # nothing tells the order of the merges
-        for members in sorted(heights, key=heights.__getitem__):
-            self._merge_all(members, numeral(f"{heights[members]:.10g}"))
-        for child in (child for clade in clades for child in clade.children):
-            if child.branch:
-                self._add_branch(child.members, child.branch)
+        if not self.rows and (not self.right.halved or np.isnan(sums[tree.members])):
+            self.sheet.guess("pair")
+        for members in sorted(sums, key=sums.__getitem__):
+            height = sums[members]
+            if not self.right.halved:
+                near = min(self.right.levels, key=lambda right: abs(right - factor * height))
+                is_close = abs(near - factor * height) <= 0.0051 * factor * (len(members) - 1)
+                height = self.right.source.shown(near if is_close else factor * height)
+            self._merge_all(members, said := numeral(f"{height:.6g}"))
+            if said:
+                put(self.rows[(self.level_of(members) or 0) - 1], "height", said)
 
     def read_values(self, given: Any) -> Answer:
         """Steps, heights by their merges, the table of `tree.to_frame()`, or SciPy's Z."""
@@ -322,5 +312,5 @@ class MergeReader:
         )
         for step, clusters in enumerate(self.levels):
             for cell in values.matrix_of(self.labels, steps.get(step, {}), clusters):
-                self._add_cell(cell)
-        return self._answer() if self.rows[1:] else {}
+                self.add_cell(cell)
+        return self._answer()

@@ -75,19 +75,14 @@ class CopheneticRubric(QuantitiesRubric[CopheneticRules]):
 
     def typed(self, sheet: TypedSheet) -> dict[str, Numeral]:
         """A matrix is taken out first. One that repeats the distances is only working."""
-        lines, found, place = [tokens for _, tokens in sheet.sentences], [], 0
-        rows = sheet.text.splitlines()
-        distances = self.source.matrices(self.rules.recipe)[0]
-        while place < len(lines):
-            cells, taken = typed_matrix(
-                sheet, lines[place : place + len(self.labels) + 1], self.objects
-            )
+        found, distances = list[Between](), self.source.matrices(self.rules.recipe)[0]
+
+        def read_matrix(_: object) -> None:
+            cells = typed_matrix(sheet, self.objects)
             if not all(abs(distances[a[0], b[0]] - x.value) < 0.051 for a, b, x in cells):
-                found += cells
-            for line, _ in sheet.sentences[place : place + taken]:
-                rows[line.number - 1] = ""
-            place += taken or 1
-        sheet.text = "\n".join(rows)
+                found.extend(cells)
+
+        sheet.read_each(read_matrix)
         return self._with_cells(super().typed(sheet), found)
 
     def _with_cells(self, numbers: dict[str, Numeral], cells: list[Between]) -> dict[str, Numeral]:
@@ -99,7 +94,7 @@ class CopheneticRubric(QuantitiesRubric[CopheneticRules]):
 
     def meaning(self, statement: Statement) -> str | None:
         if statement.key == "cell":
-            return self.cells.get(tuple(sorted(statement.subject.members)))
+            return self.cells.get(tuple(sorted(statement.subject[:1].members)))
         return PRINTED.get(statement.key, "r")
 
     def read_values(self, values: Any) -> Answer:

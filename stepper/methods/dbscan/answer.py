@@ -27,7 +27,7 @@ from stepper.homework.rubric import Reader, TraceRubric, Way, mistaken
 from stepper.homework.tolerance import NOISE, places_for, rounded, written
 from stepper.homework.verdicts import FollowThrough, Verdict, missing, on_strays, right, wrong
 from stepper.methods.dbscan.fast import Flags, clusters_near
-from stepper.methods.dbscan.reading import KINDS, clusters_of, read_sheet
+from stepper.methods.dbscan.reading import KINDS, SPELLINGS, DensityReader, clusters_of
 
 MOST_CARRIED = 2
 
@@ -42,6 +42,7 @@ class DensityRules:
 
 
 class DensityRubric(TraceRubric[DensityRules]):
+    spellings = SPELLINGS
     slips = ("object-twice", "object-missing")
     usual = ("neighbourhoods", "kinds")
 
@@ -64,7 +65,8 @@ class DensityRubric(TraceRubric[DensityRules]):
         return AnswerForm(names, sections, draw="partition", data=drawn)
 
     def readers(self) -> Sequence[Reader]:
-        return [read_sheet]
+        distances, near = self._matrices(self.rules)[0], self._near(self.rules)
+        return [lambda sheet: DensityReader(sheet, near).read(distances)]
 
     def read_values(self, values: Any) -> Answer:
         return {"result": [{"clusters": clusters_of(self.labels, values)}]}

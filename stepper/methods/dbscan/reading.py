@@ -3,99 +3,123 @@
 import re
 from typing import Any
 
+from stepper.core.data import Floats
 from stepper.homework.form import Answer, Group, Row
 from stepper.homework.notes import Unreadable
 from stepper.homework.readers.labels import Labels
-from stepper.homework.readers.partitions import find_clusters
+from stepper.homework.readers.matrices import check_given
+from stepper.homework.readers.partitions import Listed, assignments, lists_in
 from stepper.homework.readers.sheet import TypedSheet
-from stepper.homework.readers.tokens import Token, Tokens
-from stepper.homework.readers.values import items_of, partition_of
-from stepper.homework.readers.wording import PART
+from stepper.homework.readers.statements import labelled, object_row
+from stepper.homework.readers.tokens import Tokens
+from stepper.homework.readers.values import by_cluster, items_of, partition_of
+from stepper.homework.readers.wording import DISTANCE, PART, any_of
+from stepper.methods.dbscan.fast import Flags
 
 KINDS = ("core", "border", "noise")
-KIND_WORDS = (
-    r"(?i:cores?|j[áa]dr\w+|kern\w*|rdze\w+|核心\w*)",
-    r"(?i:borders?|boundary|hrani[čc]\w+|rand\w*|brzeg\w+|边界\w*)",
-    r"(?i:noise|outliers?|[šs]um(?:ov\w+)?|rausch\w+|szum\w*|噪声\w*)",
-)
-DENIAL = r"(?i:not|non|nen[íi]|nejsou|nicht|kein\w*|nie|不是)"
+DENIAL = any_of(r"not? non neither nor \w+n't není nejsou nicht kein* nie")
+SPELLINGS = {
+    "not": rf"{DENIAL}[- ](?:(?:an?|reachable from|any|near) ){{0,3}}[a-z]+|{any_of('不是')}",
+    "core": any_of("cores? jádr* kern* rdze* 核心"),
+    "border": any_of("borders? boundary edge hranič* rand* brzeg* 边界"),
+    "noise": any_of("noise outliers? unassigned unclustered šum(?:ov*)? rausch* szum* 噪声"),
+    "near": r"N(?:_?(?:ε|eps))?(?=\(|_)|" + any_of("neighbou?r* okolí nachbar* sąsie*"),
+    "d": DISTANCE,
+}
 
 
-def _objects(tokens: Tokens) -> Group:
-    named = (token for token in tokens.flat if token.kind in "on" and token.groups)
-    return tuple(row for token in named for row in token.groups[0])
+class DensityReader:
+    """`is_near` tells the right neighbours, by which a count of them is checked."""
 
+    def __init__(self, sheet: TypedSheet, is_near: Flags) -> None:
+        self.sheet, self.counts, self.n = sheet, is_near.sum(axis=1), len(is_near)
+        self.near, self.kinds = [Row() for _ in is_near], [Row() for _ in is_near]
+        self.clusters, self.placed = list[Group](), dict[int, str]()
+        self.likely: list[Group] = []  # bare lists, which are clusters unless others hold them
 
-def read_sheet(sheet: TypedSheet) -> Answer:
-    near: list[Row] = [{} for _ in sheet.labels.names]
-    kinds: list[Row] = [{} for _ in sheet.labels.names]
-    clusters: list[Group] = []
-    for line, tokens in sheet.clauses():
-        with sheet.at(line):
-            if tokens.shape.count(":") + tokens.shape.count("=") == 1:  # one list
-                tokens = Tokens(Token(",", ",") if token.kind == ";" else token for token in tokens)
-            said = [
-                (at, kind)
-                for at, token in enumerate(tokens)
-                for kind, words in zip(KINDS, KIND_WORDS, strict=True)
-                if token.says(words)
-            ]
-            if any(token.says(DENIAL) for token in tokens):
-                sheet.guess("remark")
-                said = []
-            if found := re.match(r"(?:w*[wc]b|o)[=:>](b|o(?:,?o)*|n(?:,?n)*)?", tokens.shape):
-                rows = _objects(tokens[: found.end()])
-                is_headed = tokens.shape.startswith("o") or tokens[0].says(r"(?i:N\w*|ε\w*)")
-                if rows and is_headed and (found[1] or not said):
-                    own = [(row,) for row in sorted({*rows})]
-                    if near[rows[0]].setdefault("neighbours", own) != own:
-                        raise Unreadable("one-each")
-                    sheet.pass_over(rest := tokens[found.end() :])
-                    if _objects(Tokens(token for token in rest if token.kind != "n")):
-                        sheet.guess("remark")
-                    if re.match(r"o[=:>]n", tokens.shape):  # `A: 2` may give its cluster
-                        sheet.guess("partition")
-                    for _, kind in said:
-                        _state(kinds, rows[:1], kind)
-                    continue
-            clusters += _read_lists(sheet, tokens, said, kinds)
-    noise = tuple(row for row, own in enumerate(kinds) if own.get("kind") == "noise")
-    if all(own.get("kind", "noise") == "noise" for own in kinds):  # it is part of the result
-        kinds = []
-    if clusters and not noise:  # what is in no cluster is noise
-        noise = tuple(sorted(set(range(len(near))) - set(sum(clusters, ()))))
-    result = [{"clusters": [*dict.fromkeys(clusters), noise]}] if clusters or noise else []
-    return {"neighbourhoods": near, "kinds": kinds, "result": result}
+    def read(self, distances: Floats) -> Answer:
+        check_given(self.sheet, None, distances)
+        self.sheet.read_each(self._sentence)
+        self._state(tuple(row for row, own in self.placed.items() if own in ("0", "-1")), "noise")
+        noise = tuple(row for row, own in enumerate(self.kinds) if own.get("kind") == "noise")
+        clusters = self.clusters + [own for own in by_cluster(self.placed) if own != noise]
+        clusters += [own for own in self.likely if {*own}.isdisjoint(sum(clusters, noise))]
+        if clusters and not noise:  # what is in no cluster is noise
+            noise = tuple(sorted(set(range(self.n)) - set(sum(clusters, ()))))
+        has_kinds = any(own.get("kind", "noise") != "noise" for own in self.kinds)
+        result = [{"clusters": [*dict.fromkeys(clusters), noise]}] if clusters or noise else []
+        kinds = self.kinds if has_kinds else []
+        return {"neighbourhoods": self.near, "kinds": kinds, "result": result}
 
+    def _state(self, rows: Group, kind: str) -> None:
+        for row in rows:
+            if self.kinds[row].setdefault("kind", kind) != kind:
+                raise Unreadable("twice", first=self.kinds[row]["kind"], second=kind)
 
-def _read_lists(
-    sheet: TypedSheet, tokens: Tokens, said: list[tuple[int, str]], kinds: list[Row]
-) -> list[Group]:
-    """Note the kinds in `core: A, B` or `A and B are core`, and return any clusters before them."""
-    places = [at for at, _ in said]
-    pieces = [tokens[a:b] for a, b in zip([0, *places], [*places, len(tokens)], strict=True)]
-    names_come_first = said and not _objects(pieces[-1]) and pieces[0].shape.count("b") < 2
-    lists = pieces[:-1] if names_come_first else pieces[1:]
-    for (_, kind), own in zip(said, lists, strict=True):
-        _state(kinds, _objects(own), kind)
-        if any(token.doubtful or token.kind in "nc" for token in own):
-            sheet.guess("remark")
-    if names_come_first:
-        return []
-    found = find_clusters(sheet.labels, pieces[0])
-    rest = Tokens(token for token in found if token.kind != "g")
-    sheet.pass_over(rest, may_be_step=True)
-    # An unknown word before a group may be another name for the noise.
-    is_renamed = any(own.kind == "w" and not own.says(PART) for own in rest) and not said
-    if _objects(rest) or (is_renamed and "g" in found.shape):
-        sheet.guess("partition")
-    return found.only("g").groups
+    def _sentence(self, tokens: Tokens) -> None:
+        sheet, keys = self.sheet, [token.key for token in tokens if token.key in KINDS]
+        whole, lists = sheet.sentences[sheet.place][1], list(lists_in(sheet, sheet.place))
+        lead = tokens[1].inner if tokens[0].key == "near" and tokens.has("^wb") else tokens[:1]
+        own = [each for each in lists if each.run.start > (tokens[0].kind == "w")]
+        if len(lead.members) == 1 and own and tokens.has("^(wb|o)[=:>;][bo]|^ob"):  # N(A) = {A, B}
+            rows = [(row,) for row in sorted({*lead.members, *own[0].members})]
+            if self.near[lead.members[0]].setdefault("neighbours", rows) != rows:
+                raise Unreadable("one-each")
+            sheet.take(lead + whole[own[0].run])
+            return self._about_one(lead.members[0], sheet.rest(tokens))
+        (row, rest), counts = object_row(tokens), labelled(tokens)[1]
+        if len(counts) == self.n and any(token.key == "near" for token in tokens):
+            for (row, *_), pair in counts:
+                self._about_one(row, pair)
+        elif row is not None and len(keys) == 1 and rest.shape.count("w") < 5:
+            self._about_one(row, tokens[:1].only("o") + rest)
+        elif not keys and (listed := assignments(sheet, tokens, self.n)):
+            self.placed |= listed
+            sheet.guess("partition")
+        else:
+            self._about_lists(whole, lists)
+        return None
 
+    def _about_one(self, row: int, tokens: Tokens) -> None:
+        """`A, 3 neighbours, core, cluster 1`: the count is before the kind, the cluster after."""
+        at = next((at for at, token in enumerate(tokens) if token.key in KINDS), len(tokens))
+        if count := tokens[:at].only("n")[:1]:
+            self.sheet.verify(count, [self.counts[row], self.counts[row] - 1])
+        for token in tokens[at : at + 1]:
+            self._state((row,), token.key)
+        for name in (tokens[at:].only("n") + tokens.only("c"))[-1:]:
+            self.placed[row] = re.sub(r"^[^-\d]+(?=\d)", "", name.text)
+            self.sheet.take([name], numbers=True)
+        self.sheet.take(tokens[:1])
 
-def _state(kinds: list[Row], rows: Group, kind: str) -> None:
-    for row in rows:
-        if kinds[row].setdefault("kind", kind) != kind:
-            raise Unreadable("twice", first=kinds[row]["kind"], second=kind)
+    def _about_lists(self, tokens: Tokens, lists: list[Listed]) -> None:
+        """A list is of the kind that is named just before or after it; or else it is a cluster."""
+        marked = tokens.marked("c", rf"{PART}\d*").marked("f", "of|to|from")
+        signs = ["k" if t.key in KINDS else "x" if t.key else t.kind for t in marked]
+        for own in lists:
+            signs[own.run] = ["L", *"_" * (len(signs[own.run]) - 1)]
+        shape, kinds = "".join(signs), dict[int, str]()
+        for found in re.finditer("kw{0,3}[:=]?L_*+(?!w{0,2}k$)|L_*[:=>-]?w{0,3}k(?!w?[:=])", shape):
+            kinds[shape.index("L", found.start())] = tokens[shape.index("k", found.start())].key
+        if re.fullmatch("L[^_Lk]*k[^Lk]*", shape):  # "H is far from all others, so it is noise"
+            kinds[0] = tokens[shape.index("k")].key
+            self.sheet.guess("remark")
+        for own in lists:
+            before, kind = shape[: own.run.start], kinds.get(own.run.start, "")
+            self._state(own.members if kind else (), kind)
+            is_bare = own.members[1:] and "x" not in shape and ("c" in shape or "w" not in shape)
+            if (re.search("c[:=]?$", before) and own.is_sure) or (
+                not kind and (own.is_sure or is_bare)
+            ):
+                (self.clusters if own.is_sure else self.likely).append(tuple(sorted(own.members)))
+                if not own.is_sure or (re.search("w[:=]?$", before) and "c" not in shape):
+                    self.sheet.guess("partition")  # the word may be another name for the noise
+            self.sheet.take(tokens[own.run] if kind or own.is_sure or is_bare else ())
+        if kinds and lists[1:] and re.fullmatch("[^Lk]{0,3}c[^c]*", shape):  # one cluster, by kinds
+            rows = {x for own in lists if kinds.get(own.run.start) != "noise" for x in own.members}
+            others = [own for own in self.clusters if not rows.issuperset(own)]
+            self.clusters = [*others, tuple(sorted(rows))]
+            self.sheet.guess("partition")
 
 
 def clusters_of(labels: Labels, given: Any) -> list[Group]:

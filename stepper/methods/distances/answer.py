@@ -9,15 +9,21 @@ from stepper.homework.form import Answer, AnswerForm, FormSection, TableField, f
 from stepper.homework.notes import Note, Unreadable
 from stepper.homework.readers.matrices import cells_in, typed_matrix
 from stepper.homework.readers.sheet import TypedSheet, put
+from stepper.homework.readers.statements import labelled
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.values import Between, Cells, matrix_of, number_of
+from stepper.homework.readers.values import Between, Cells, matrix_of
+from stepper.homework.readers.wording import DISTANCE
 from stepper.homework.recipes import GivenTable, Preparation
 from stepper.homework.rubric import Reader, TraceRubric, Way
 from stepper.homework.tolerance import places_for, written
 from stepper.homework.verdicts import Entry, FollowThrough, Verdict, missing, on_entries
 
+SPELLINGS = {"d": DISTANCE}
+
 
 class DistancesRubric(TraceRubric[Preparation]):
+    spellings = SPELLINGS
+
     def prepare(self) -> None:
         self.source = GivenTable(self.trace.arguments, self.tolerance)
         self.rules = self.source.recipe
@@ -36,29 +42,36 @@ class DistancesRubric(TraceRubric[Preparation]):
         return [self._typed, self._bare]
 
     def _typed(self, sheet: TypedSheet) -> Answer:
-        cells, place, lines = Cells(), 0, [tokens for _, tokens in sheet.sentences]
-        while place < len(lines):
-            found, taken = typed_matrix(
-                sheet, lines[place : place + len(self.labels) + 1], self.objects
-            )
-            with sheet.at(sheet.sentences[place][0]):
-                if not taken:
-                    found, rest = cells_in(sheet, lines[place])
-                    if lines[place].has("[:=]n[-+]n"):  # its first term would pass for the distance
-                        sheet.guess("cell")
-                    runs = rest.runs("(?:o[-,w]?o|[ob])[:=]?n")  # A-B: 3.61
-                    for *sides, number in (rest[run].only("obn") for run in runs):
-                        rows = Tokens(sides).members
-                        found.append(Between(rows[:1], rows[1:], number_of(number.text)))
-                    sheet.pass_over(rest.without(runs), may_be_step=True)
-                _fill(cells, found, self.exact[0, 0])
-            place += taken or 1
+        cells = Cells()
+
+        def read(tokens: Tokens) -> None:
+            found = typed_matrix(sheet, self.objects) or cells_in(sheet, tokens)
+            rest = sheet.rest(tokens)
+            for run in rest.find("nwowo") if rest.has("^[^o]*nwowo") else ():  # 5 between A and B
+                found.append(Between(run[2].members, run[4].members, sheet.number(run)))
+                sheet.take(run)
+            lead, row = labelled(rest := sheet.rest(rest))
+            if lead and rest.has("o.*n.*o"):  # from A it is 5 to B
+                found.append(Between(lead, row[0][0], sheet.number(rest)))
+                sheet.take(rest.only("o"))
+            for run in sheet.rest(rest).find(
+                "(?:o[-,;w]?o|[ob])w{0,2}[:=;]?n(?:;?n$)?"
+            ):  # A-B: 3.61
+                rows = run[:-1].only("ob").members
+                found.append(Between(rows[:1], rows[1:], sheet.number(run[-1:])))
+                sheet.take(run)
+            _fill(cells, found, self.exact[0, 0])
+
+        sheet.read_each(read)
         return {"matrix": [{"distances": cells} if cells else {}]}
 
     def _bare(self, sheet: TypedSheet) -> Answer:
-        """A square or a triangle with no heads."""
-        lines = [tokens for _, tokens in sheet.sentences if tokens.has("n")]
-        rows = [] if any(line.has("[^-n,;|]") for line in lines) else map(sheet.readings, lines)
+        """A square or a triangle with no heads, as lines or as a list of lists."""
+        lines = [tokens for _, tokens in sheet.sentences if tokens.flat.has("n")]
+        if len(lines) == 1 and lines[0].has("b$"):
+            lines = [row.inner for row in lines[0][-1].inner.only("b")]
+        rows = [] if any(line.has("[^-n,;|b]") for line in lines) else map(sheet.readings, lines)
+        sheet.take(sum(lines, Tokens()), numbers=True)
         return self.read_values([[x.text for x in own[0]] for own in rows if own])
 
     def read_values(self, values: Any) -> Answer:

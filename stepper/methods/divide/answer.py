@@ -20,7 +20,7 @@ from stepper.homework.form import (
     Row,
 )
 from stepper.homework.notes import Note
-from stepper.homework.readers.sheet import is_among
+from stepper.homework.readers.arithmetic import is_among
 from stepper.homework.readers.values import each_item, items_of, pair_of
 from stepper.homework.recipes import GivenTable, Preparation
 from stepper.homework.rubric import Reader, TraceRubric, Way
@@ -34,7 +34,7 @@ from stepper.homework.verdicts import (
     on_entry,
     wrong,
 )
-from stepper.methods.divide.reading import read_splits
+from stepper.methods.divide.reading import SPELLINGS, read_splits
 
 MOST_TIES = 12  # splits that are followed from one step
 Split = tuple[Group, ...]  # its two parts
@@ -69,6 +69,7 @@ def splinters(
 
 
 class DivideRubric(TraceRubric[Preparation]):
+    spellings = SPELLINGS
     slips = ("not-widest", "splinter-unfinished", "no-such-cluster", "stopped-early")
 
     def prepare(self) -> None:
@@ -89,7 +90,7 @@ class DivideRubric(TraceRubric[Preparation]):
         return AnswerForm(self.trace.data.names, [splits], start="together", draw="tree")
 
     def readers(self) -> Sequence[Reader]:
-        return [read_splits]
+        return [lambda sheet: read_splits(sheet, self.source.matrices(self.rules)[0])]
 
     def read_values(self, values: Any) -> Answer:
         steps = each_item(items_of(values)[: self.out_of], partial(pair_of, self.labels))

@@ -1,41 +1,78 @@
 """Reading a divisive tree: the two parts of each split, and its height."""
 
-from stepper.homework.form import Answer, Group, OwnClusters, Row
+from stepper.core.data import Floats
+from stepper.homework.form import Answer, Group, OwnClusters
 from stepper.homework.notes import Unreadable
-from stepper.homework.readers.sheet import TypedSheet
-from stepper.homework.readers.steps import Parsing, best_parsing, steps_apart
+from stepper.homework.numerals import Numeral
+from stepper.homework.readers.matrices import check_given
+from stepper.homework.readers.sheet import TypedSheet, put
+from stepper.homework.readers.steps import AT, HEIGHT, Parsing, best_parsing, steps_apart
 from stepper.homework.readers.tokens import Tokens
+from stepper.homework.readers.wording import DISTANCE, any_of
+
+SPELLINGS = {"d": DISTANCE}
+SPLITTING = any_of("split* divi* separat* apart leaves? break* giv* rozděl* teil* (?:po)?dziel* 分")
+LISTS = ("[on](?:,?[on])*|b", "[on](?:[,&]?[on])*|b", "[on](?:,?[on])*(?:&[on])?|b")  # & is "and"
 
 
-def read_splits(sheet: TypedSheet) -> Answer:
-    clusters, rows = OwnClusters(len(sheet.labels), "together"), list[Row]()
+def read_splits(sheet: TypedSheet, distances: Floats) -> Answer:
+    clusters, splits = OwnClusters(len(sheet.labels), "together"), dict[Group, list[Group]]()
+    named, heights = (
+        dict[str, Group](),
+        dict[Group, Numeral](),
+    )  # a cluster's height may come before its split
 
     def fit(parsing: Parsing) -> tuple[int, list[Group]] | None:
         """The two parts, which need no brackets, and how well they fit."""
-        tokens = parsing.tokens
-        runs = [tuple(sorted(run.members)) for run in tokens.find("[on](?:,?[on])*|b")]
-        for groups in (tokens.groups, tokens.only("b").groups, runs):
+        tokens = parsing.tokens.marked("&", "and")
+        runs = [[_union(run.groups) for run in tokens.find(pattern)] for pattern in LISTS]
+        for groups in (tokens.groups, tokens.only("b").groups, *runs):
             new = [group for group in dict.fromkeys(groups) if group not in clusters]
-            if len(new) == 2 and all(new) and tuple(sorted(new[0] + new[1])) in clusters:
+            if len(new) == 2 and all(new) and _union(new) in clusters:
                 return 3, new
-        if not tokens.has(r"\|"):
-            return 1, []
-        return (2, runs) if len(runs) == 2 and all(runs) and not {*runs[0]} & {*runs[1]} else None
+        is_pair = len(runs[0]) == 2 and all(runs[0]) and not {*runs[0][0]} & {*runs[0][1]}
+        return (1, []) if not tokens.has(r"\|") else (2, runs[0]) if is_pair else None
 
-    def read(tokens: Tokens) -> None:
-        for piece in steps_apart(sheet, tokens):
-            (_, height), parts = best_parsing(sheet, piece, len(rows) + 1, fit)
-            if parts and len(rows) == len(sheet.labels) - 1:
-                raise Unreadable("one-each")
-            if parts:
-                rows.append({"parts": parts, "height": height} if height else {"parts": parts})
-                clusters.split(parts)
-            elif height and not piece.only("ob") and rows and "height" not in rows[-1]:
-                rows[-1]["height"] = height
-            else:
-                sheet.pass_over(piece, may_be_step=True)
-                if any(len(group) > 1 and group not in clusters for group in piece.groups):
+    def read(piece: Tokens, says_so: bool) -> None:
+        (rest, height), parts = best_parsing(sheet, piece, len(splits) + 1, fit)
+        about = rest.groups or [next(reversed(splits), clusters.of[0])]
+        is_named = piece.says(f"{AT}|{HEIGHT}" if rest.groups or splits else HEIGHT)
+        is_height = height and (is_named or piece.has("^[:=]?n$"))
+        if parts and _union(parts) in splits:
+            raise Unreadable("one-each")
+        if not (parts and (says_so or height or piece.has("[|>+/]|b.*b|^.{0,4}$"))):
+            parts = [(row,) for row in about[0] if says_so and len(about[0]) == 2]
+            if not (
+                is_height
+                and len(about) == 1
+                and about[0][1:]
+                and (about[0] in clusters or not rest.groups)
+            ):
+                if any(len(group) > 1 and group not in clusters for group in rest.groups):
                     sheet.guess("pair")
+                return sheet.take(
+                    piece.only("b") if piece.says("(?i)splinter|rest|remain.*") else ()
+                )
+        if height:
+            put(heights, _union(parts) or about[0], sheet.number(height))
+        if parts:
+            splits[_union(parts)] = parts
+            clusters.split(parts)
+        return sheet.take(rest)
 
-    sheet.read_each(read)
-    return {"splits": rows}
+    def read_sentence(tokens: Tokens) -> None:
+        named.update({x[0].text: x[2:].groups[0] for x in tokens.find("c=b") if x[2].members})
+        tokens = tokens.spelt_out(named)
+        for piece in steps_apart(sheet, tokens) if tokens.flat.only("n")[1:] else [tokens]:
+            read(piece, tokens.says(SPLITTING))
+
+    check_given(sheet, None, distances)
+    sheet.read_each(read_sentence)
+    if heights.keys() - splits.keys():
+        sheet.guess("pair")
+    rows = ({"parts": parts, "height": heights.get(whole)} for whole, parts in splits.items())
+    return {"splits": [{name: x for name, x in row.items() if x} for row in rows]}
+
+
+def _union(groups: list[Group]) -> Group:
+    return tuple(sorted(sum(groups, ())))

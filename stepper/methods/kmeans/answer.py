@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -19,18 +20,20 @@ from stepper.homework.form import (
     TableField,
     numbered,
 )
-from stepper.homework.notes import Note, Term, Unreadable
-from stepper.homework.readers.sheet import TypedSheet, is_among
+from stepper.homework.notes import Note, Term
+from stepper.homework.readers.arithmetic import is_among
+from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.rubric import Reader, Way, mistaken, rare
 from stepper.methods.kmeans.judging import (
     KMeansJudge,
     groups_in,
 )
 from stepper.methods.kmeans.passes import Passes, PassRules, RoundState
-from stepper.methods.kmeans.reading import RoundReader, rounds_of
+from stepper.methods.kmeans.reading import SPELLINGS, RoundReader, rounds_of
 
 
 class KMeansRubric(KMeansJudge):
+    spellings = SPELLINGS
     slips = ("object-twice", "object-missing", "stopped-early")
     usual = ("rounds", "centres")
 
@@ -71,16 +74,16 @@ class KMeansRubric(KMeansJudge):
         return AnswerForm(data.names, [start, rounds], draw="partition", data=drawn)
 
     def readers(self) -> Sequence[Reader]:
-        return [self._typed]
+        """The distances to the centres fill the form's table, or else are only working."""
+        tables = (True, False) if self.fit.variant == "lloyd" else (False,)
+        return [partial(self._typed, has_table=own) for own in tables]
 
-    def _typed(self, sheet: TypedSheet) -> Answer:
+    def _typed(self, sheet: TypedSheet, has_table: bool) -> Answer:
         passes, first = self._start(self.rules)
-        answer = RoundReader(sheet, passes.points, first.centres).read()
-        for row in answer.get("rounds", []) if self.fit.variant != "lloyd" else []:
-            for number in row.pop("distances", {}).values():  # the form has no table for them
-                if not sheet.is_fact(number):
-                    raise Unreadable("meaning", text=number.text)
-        return answer
+        states = [first, *next(self._paths(replace(self.rules, line="move")))]
+        history = np.array([state.centres for state in states])
+        middle = np.median if self.fit.medians else np.mean
+        return RoundReader(sheet, passes.points, history, middle, has_table).read()
 
     def read_values(self, values: Any) -> Answer:
         return rounds_of(self.labels, values, self.fit.k, len(self.fit.data.columns))
@@ -97,7 +100,9 @@ class KMeansRubric(KMeansJudge):
                 squares = gaps.sum(axis=2) ** 2
                 own = np.sqrt(squares) * (own > 0)
                 yield gaps
-            yield from (state.centres, squares, np.sqrt(squares), own.sum(axis=0), own.sum())
+            yield from (state.centres, squares, np.sqrt(squares), own.sum(axis=0))
+            yield (state.centres + state.centres[:, None]) / 2  # where two clusters meet
+        yield own.sum()
 
     def terms_of(self, result: float, is_sum: bool) -> Iterator[Any]:
         """The criterion is added up by cluster, object or variable."""

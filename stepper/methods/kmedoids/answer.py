@@ -20,7 +20,7 @@ from stepper.homework.form import (
     first_row,
 )
 from stepper.homework.notes import Note
-from stepper.homework.readers.sheet import is_among
+from stepper.homework.readers.arithmetic import is_among
 from stepper.homework.readers.values import partition_of
 from stepper.homework.recipes import GivenTable
 from stepper.homework.rubric import Reader, TraceRubric, Way, mistaken
@@ -38,10 +38,11 @@ from stepper.homework.verdicts import (
     wrong,
 )
 from stepper.methods.kmedoids.choices import Choices, MedoidRules
-from stepper.methods.kmedoids.reading import read_rounds
+from stepper.methods.kmedoids.reading import SPELLINGS, MedoidReader
 
 
 class MedoidsRubric(TraceRubric[MedoidRules]):
+    spellings = SPELLINGS
     slips = ("object-twice", "object-missing", "stopped-early")
     usual = ("rounds",)
 
@@ -76,7 +77,7 @@ class MedoidsRubric(TraceRubric[MedoidRules]):
         return AnswerForm(data.names, sections, draw="partition", data=drawn)
 
     def readers(self) -> Sequence[Reader]:
-        return [lambda sheet: read_rounds(sheet, self.trace.k)]
+        return [lambda sheet: MedoidReader(sheet, self.trace).read()]
 
     def read_values(self, values: Any) -> Answer:
         return {"result": [{"clusters": partition_of(self.labels, values)}]}

@@ -1,53 +1,107 @@
-"""Reading k-medoids: lines with k medoids and their cost, and the clusters."""
+"""Reading k-medoids: the medoids and their cost after each change, and the clusters."""
+
+import numpy as np
 
 from stepper.homework.form import Answer, Group, Row
-from stepper.homework.readers.partitions import find_clusters
+from stepper.homework.notes import Unreadable
+from stepper.homework.readers.matrices import check_given
+from stepper.homework.readers.partitions import find_clusters, lists_in
 from stepper.homework.readers.sheet import TypedSheet, put
+from stepper.homework.readers.statements import statements
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.wording import CRITERION
+from stepper.homework.readers.wording import CRITERION, DISTANCE, HEDGE, any_of
+from stepper.methods.kmedoids.trace import KMedoids
 
-MEDOID = r"(?i:medoid\w*|M\d?|中心点\w*)"
-COST = rf"{CRITERION}|(?i:cena|kosten|koszt|代价\w*)"
-
-
-def _place_of_cost(tokens: Tokens) -> int:
-    """Where the cost is announced. `E =` does that even where an object is called E."""
-    for place, token in enumerate(tokens):
-        if token.says(COST) or (token.text == "E" and tokens[place + 1 : place + 2].shape == "="):
-            return place
-    return len(tokens)
+MEDOID = any_of(r"medoid* M\d? represent* build start* initial* 中心点")
+SWAP = any_of("swap* replac* exchang* výměn* tausch* zamian* 换")
+SPELLINGS = {"d": DISTANCE, "cost": f"{CRITERION}|{any_of('cena kosten koszt error TD 代价')}"}
 
 
-def read_rounds(sheet: TypedSheet, k: int) -> Answer:
-    rows: list[Row] = []
-    clusters: list[Group] = []
-    for line, tokens in sheet.clauses():
-        with sheet.at(line):
-            leaves = tokens.flat
-            cost = _place_of_cost(leaves)
-            before = [t for t in leaves[:cost] if t.kind in "on"]
-            objects = [row for t in before if t.groups and not t.doubtful for row in t.groups[0]]
-            numbers = Tokens(t for t in before if not t.groups) + leaves[cost:].only("n")
-            groups = find_clusters(sheet.labels, tokens).only("g").groups
-            is_named = any(token.says(MEDOID) for token in leaves)
-            if len(set(objects)) == len(objects) == k and (is_named or numbers):
-                rows.append({"medoids": [(row,) for row in sorted(objects)]})
-            elif groups and not is_named and (before or cost == len(leaves)):
-                if len(sum(clusters, ())) >= len(sheet.labels):  # those were an earlier round's
-                    sheet.guess("one-each")
-                    clusters = []
-                clusters += groups
-            elif objects or not rows or cost == len(leaves):
-                sheet.pass_over(tokens, may_be_step=True)
-                if objects:
-                    sheet.guess("remark")
-                continue
-            if len(numbers) > 1 or any(token.kind == "o" for token in leaves[cost + 1 :]):
+class MedoidReader:
+    """The right run's costs tell a swap that is only tried from one that is made."""
+
+    def __init__(self, sheet: TypedSheet, fit: KMedoids) -> None:
+        self.sheet, self.fit, self.k, self.distances = sheet, fit, fit.k, fit.distances
+        self.history = [tuple(sorted(own)) for own in fit.history if len(own) == fit.k]
+        self.rows, self.groups, self.medoids = list[Row](), list[Group](), self.history[0]
+        self.some: list[int] = []  # medoids that are named one at a time
+
+    def read(self) -> Answer:
+        check_given(self.sheet, self.fit.data.values, self.distances)
+        find_clusters(self.sheet, self.k)
+        self.sheet.read_each(lambda tokens: [*map(self._clause, tokens.clauses())])
+        groups = self.sheet.labels.sorted_groups(self.groups or self._told())
+        return {"rounds": self.rows, "result": [{"clusters": groups}] if groups else []}
+
+    def _cost(self, medoids: Group, rows: Group = ()) -> float:
+        return float(self.distances[list(medoids)].min(axis=0)[list(rows) or slice(None)].sum())
+
+    def _clause(self, tokens: Tokens) -> None:
+        sheet, groups = self.sheet, tokens.only("g")
+        runs = tokens.marked("m", MEDOID).runs("(?<=m)[:=w]?g(?!,?w?g)|^[w:=]*g(?=[:=>]n)")
+        sets = Tokens(
+            t for run in runs for t in tokens[run].only("g") if len(t.members) in (1, self.k)
+        )
+        end = next((at for at, token in enumerate(tokens) if token.key == "cost"), len(tokens))
+        named = sets or tokens[:end].only("onb") + tokens[end:].only("o")
+        rows, groups = (
+            tuple(sorted({*sum(named.groups, ())})),
+            Tokens(g for g in groups if g not in sets),
+        )
+        is_swap = tokens.says(SWAP) or tokens.has("o>o")
+        is_swap = is_swap and not sets and len(rows) == 2 and len({*rows} & {*self.medoids}) == 1
+        said = [own for own in statements(sheet, tokens) if own.key != "d"]
+        costs = [
+            x.values for x in said if x.key or is_swap or x.before.has("[go][:=>;|]$|^o(,o)+$")
+        ]
+        medoids = rows if len(rows) == self.k and (tokens.says(MEDOID) or costs or groups) else ()
+        if is_swap:
+            medoids = tuple(sorted({*self.medoids} ^ {*rows}))
+        elif len(rows) == 1 and (tokens.says(MEDOID) or groups or (self.some and costs)):
+            is_fresh = len(self.some) == self.k or rows[0] in self.some
+            self.some = [*rows] if is_fresh else [*self.some, *rows]
+            medoids = tuple(sorted(self.some)) if len(self.some) == self.k else ()
+        if medoids:
+            sheet.take(named)
+            is_right = np.isclose(self._cost(medoids), [*map(self._cost, self.history)]).any()
+            if costs and not is_right and (tokens.says(HEDGE) or not tokens.says(f"{MEDOID}|best")):
                 sheet.guess("remark")
-            if numbers and rows:
-                sheet.pass_over(numbers[:-1])
-                put(rows[-1], "cost", sheet.numbers(numbers[-1:], 1)[0])
-            else:
-                sheet.pass_over(numbers)
-    result = [{"clusters": sheet.labels.sorted_groups(clusters)}] if clusters else []
-    return {"rounds": rows, "result": result}
+                return sheet.verify(costs[0][:1], self._cost(medoids))
+            if not self.rows or medoids != self.medoids:
+                self.rows.append({"medoids": [(row,) for row in medoids]})
+            self.medoids = medoids
+        self._add_groups(groups)
+        if costs and len(groups) == 1:  # of this cluster alone, or of all
+            own = min(self._cost((row,), groups.members) for row in groups.members)
+            sheet.verify(costs[0][:1], [own, self._cost(self.medoids)])
+        elif costs and self.rows and (medoids or not rows):
+            put(self.rows[-1], "cost", sheet.number(costs[-1] if is_swap else costs[0]))
+        elif costs and not rows:
+            sheet.verify(costs[0][:1], self._cost(self.history[-1]))
+        return None
+
+    def _add_groups(self, tokens: Tokens) -> None:
+        """The last partition is marked. An earlier one must be that of some round's medoids."""
+        self.sheet.take(tokens)
+        for group in tokens.groups:
+            if len(sum(self.groups, ())) >= len(self.distances):
+                stated = [sum(row["medoids"], ()) for row in self.rows]
+                if not any(map(self._fits, stated + self.history)):
+                    raise Unreadable("one-each")
+                self.groups = []
+            self.groups.append(group)
+
+    def _fits(self, medoids: Group) -> bool:
+        costs = (self._cost((m,), own) for own in self.groups for m in medoids if m in own)
+        return bool(np.isclose(sum(costs), self._cost(medoids)))
+
+    def _told(self) -> list[Group]:
+        """Clusters that are told as in "A and C go to B, D and F go to E"."""
+        lists = [x for at in range(len(self.sheet.sentences)) for x in lists_in(self.sheet, at)]
+        others = [own for own in lists if {*own.members} - {*self.medoids}]
+        told = (x.members for x in lists if x.sentence in {own.sentence for own in others})
+        order = [*dict.fromkeys(row for own in told for row in own if row in self.medoids)]
+        if not len(others) == len(order) == self.k:
+            return []
+        self.sheet.guess("partition")
+        return [(m, *({*x.members} - {*order})) for m, x in zip(order, others, strict=True)]

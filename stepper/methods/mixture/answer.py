@@ -31,10 +31,11 @@ from stepper.methods.mixture.judging import (
     log_densities,
     powered,
 )
-from stepper.methods.mixture.reading import EstimateReader, Estimates, estimates_of
+from stepper.methods.mixture.reading import SPELLINGS, EstimateReader, Estimates, estimates_of
 
 
 class MixtureRubric(MixtureJudge):
+    spellings = SPELLINGS
     usual = ("responsibilities",)
 
     def make_form(self) -> AnswerForm:
@@ -102,10 +103,7 @@ class MixtureRubric(MixtureJudge):
         return [self._typed]
 
     def _typed(self, sheet: TypedSheet) -> Answer:
-        found = EstimateReader(sheet, self.fit.data, self.fit.k, self._counts).read()
-        with sheet.at(sheet.line):
-            return self._answer(found)
-        return {}
+        return self._answer(EstimateReader(sheet, self.fit.data, self.fit.k, self._counts).read())
 
     def read_values(self, values: Any) -> Answer:
         return self._answer(estimates_of(self.fit.data, values, self.fit.k, self._counts))

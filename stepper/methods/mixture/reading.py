@@ -7,28 +7,26 @@ from typing import Any
 from stepper.core.data import Data
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral
-from stepper.homework.readers.sheet import TypedSheet
-from stepper.homework.readers.tokens import Token, Tokens
-from stepper.homework.readers.values import items_of, numbers_of, table_of
+from stepper.homework.readers.sheet import TypedSheet, is_near, put
+from stepper.homework.readers.statements import labelled, object_row, statements
+from stepper.homework.readers.tokens import Tokens
+from stepper.homework.readers.values import Cells, items_of, numbers_of, table_of
+from stepper.homework.readers.wording import any_of
 
 Estimates = dict[str, list[list[Numeral]]]  # for each quantity, every list that was written
 SHARES = "responsibilities"
 KEYS = (SHARES, "weights", "means", "variances", "log_likelihood")
-NAMES = {  # each quantity's symbols, and the beginnings of its names in the course's languages
-    "log_likelihood": r"ln|lnl|log\w*|ll|ℓ|likelihood|\w*似然\w*",
-    SHARES: r"r|γ|gamma|τ|(?:resp|z?odpov|verantw|zugeh|odpowiedz|a?poster|p[řr][íi]slu|przynale"
-    r"|\w*(?:责任|后验|响应|隶属))\w*",
-    "weights": r"w|π|pi|α|alpha|(?:weight|v[áa]h|gewicht|wag|mixing|prior|\w*(?:权重|系数))\w*",
-    "means": r"m|μ|mu|(?:mean|st[řr]ed|pr[ůu]m|mittel|[śs]redn|\w*均值)\w*",
-    "variances": r"v|(?:[σs]|sigma)\d*²|(?-i:Σ)|(?:[ck]o)?(?:var|warian)\w*|rozptyl\w*|\w*方差\w*",
-    "working": r"n_?k?|σ|s|sd|std|sigma|f|dens\w*|devia\w+|odch\w+|standardab\w*|sums?|\w*标准差",
+SPELLINGS = {
+    "log_likelihood": any_of(r"ln\s?l? log[-\s]?l* log ll ℓ likelihood 似然"),
+    SHARES: any_of("r γ gamma τ resp* z?odpov* verantw* zugeh* a?poster* příslu* przynale* memb*")
+    + f"|{any_of('odpowiedz* 责任 后验 响应 隶属')}",
+    "weights": any_of(
+        "w π pi α alpha weights? váh* gewicht* wag* mixing prior* proport* 权重 系数"
+    ),
+    "means": any_of(r"m(?![-\s]step) μ mu means? střed* prům* mittel* średn* 均值"),
+    "variances": any_of("v (?:σ|s|sigma)² (?-i:Σ) (?:[ck]o)?(?:var|warian)* rozptyl* 方差"),
+    "working": any_of("n_?k? σ s sd std sigma f dens* devia* odch* standardab* sums? 标准差"),
 }
-QUANTITY = "(?i)(?:" + "|".join(f"(?P<{x}>{NAMES[x]})" for x in NAMES) + r")\d*_?(?:new)?\d*'?"
-
-
-def _quantity(token: Token) -> str:
-    found = token.kind in "wcq" and re.fullmatch(QUANTITY, token.text)
-    return str(found.lastgroup) if found else ""
 
 
 class EstimateReader:
@@ -36,85 +34,81 @@ class EstimateReader:
 
     def __init__(self, sheet: TypedSheet, data: Data, k: int, counts: Mapping[str, list[int]]):
         self.sheet, self.data, self.k, self.counts = sheet, data, k, counts
-        self.lists: dict[str, list[list[tuple[int, Tokens]]]] = {name: [] for name in KEYS}
-        self.shares: list[tuple[int, list[Numeral]]] = []  # object by object
-        self.names: list[str] = []  # what bare numbers are; several, under the header of a table
+        self.lists: dict[str, list[dict[Any, list[Numeral]]]] = {}  # whole, or by component
+        self.shares: Cells = {}
+        self.columns: list[str] = []  # the header of a table
 
     def read(self) -> Estimates:
         self.sheet.read_each(self._sentence)
-        found, n = Estimates(), len(self.data)
-        for name, parts in [(key, own) for key in KEYS for own in self.lists[key]]:
-            tokens = sum((own for _, own in sorted(parts, key=lambda part: part[0])), Tokens())
-            numbers = self.sheet.numbers(tokens, *self.counts[name])
-            if name == SHARES and 0 < parts[-1][0] <= self.k:  # component by component
-                numbers = [number for row in range(n) for number in numbers[row::n]]
-            if name == SHARES and len(numbers) != n * len(parts):
-                self.sheet.guess("rows")
-            found.setdefault(name, []).append(numbers)
-        if sorted(row for row, _ in self.shares) == list(range(n)):
-            self.shares.sort()
-        if texts := [[number.text for number in own] for _, own in self.shares]:
-            found.setdefault(SHARES, []).append(numbers_of(texts, *self.counts[SHARES]))
+        if self.shares:
+            self.lists[SHARES] = [{cell: [number] for cell, number in self.shares.items()}]
+        found = Estimates()
+        for key, own in ((name, own) for name in self.lists for own in self.lists[name]):
+            texts = [number.text for place in sorted(own) for number in own[place]]
+            found.setdefault(key, []).append(numbers_of(texts, *self.counts[key]))
         return found
 
-    def _sentence(self, given: Tokens) -> None:
-        tokens = Tokens(x for t in given for x in (t.inner if t.inner.says(QUANTITY) else [t]))
-        names = list(dict.fromkeys(filter(None, map(_quantity, tokens))))
-        numbers = [token.text for token in tokens.flat.only("n")]
-        if not numbers or (
-            numbers == [str(j + 1) for j in range(self.k)] and not tokens.has("[=:]n")
-        ):
-            self.names = [SHARES] if SHARES in names else [x for x in names if x != "working"]
-        elif len(self.names) > 1 and not names:
-            for name, run in zip(self.names[::-1], tokens.find("n")[::-1], strict=False):
-                self._add(name, 0, run)
-        elif not self._object_row(tokens, names):
-            self._named(tokens)
+    def _sentence(self, tokens: Tokens) -> None:
+        sheet, keys = self.sheet, [*dict.fromkeys(token.key for token in tokens if token.key)]
+        if not tokens.flat.has("n") or (tokens.has("^[wc;]+n;?n$") and tokens[-2].text == "1"):
+            self.columns = [SHARES] if SHARES in keys else [x for x in keys if x != "working"]
+            sheet.heading = self.columns[-1] if self.columns else ""
+        elif self.columns[1:] and not keys:
+            for key, run in zip(self.columns[::-1], tokens.find("n")[::-1], strict=False):
+                self._add(key, None, run)
+        elif len(terms := [x for x in tokens.find("n?wb") if x[-2].text == "N"]) == self.k:
+            sheet.guess("unnamed")  # 0.4 N(1, 2) + 0.6 N(5, 3)
+            for index, term in enumerate(terms):
+                for key, run in zip(KEYS[3:0:-1], term.flat.find("n")[::-1], strict=False):
+                    self._add(key, index, run)
+            sheet.take(sum(terms, Tokens()))
+            for said in statements(sheet, sheet.rest(tokens)):
+                self._add("weights", None, said.values)
+        elif {*(keys or [sheet.heading])} & {*KEYS[1:]} or not self._by_object(tokens):
+            lead = tokens[0].index
+            for said in (own for own in statements(sheet, tokens, True) if own.key in KEYS):
+                self._add(said.key, lead if said.cluster is None else said.cluster, said.values)
 
-    def _named(self, tokens: Tokens) -> None:
-        marked = tokens.marked("q", QUANTITY)
-        lead = tokens[: (marked.shape + "q").index("q")]
-        if len(lead) == len(tokens) and self.names and not tokens.has("w.*w|[wc][=:]"):
-            return self._add(self.names[-1], 0, tokens)
-        self.sheet.pass_over(lead, may_be_step=len(lead) == len(tokens))
-        for run in marked.runs("q[^q]*"):
-            self.names, own = [_quantity(tokens[run][0])], tokens[run]
-            own = own.without(own.runs("(?<=^.)b(?=[=:])"))  # μ(1) = 2.37
-            indices = [x.index for x in (own.find("^[^n]*")[0] + lead) if x.index is not None]
-            if own.flat.has("n"):
-                self._add(self.names[0], indices[0] + 1 if indices else 0, own[1:])
-        return None
+    def _add(self, key: str, index: int | None, tokens: Tokens) -> None:
+        sheet, n, counts = self.sheet, len(self.data), self.counts[key]
+        if key == SHARES:
+            column = len(self.shares) // n if index is None else index
+            for at, number in enumerate(numbers := sheet.numbers(tokens, n, n * self.k)):
+                put(self.shares, (at, column) if len(numbers) == n else divmod(at, self.k), number)
+        elif index is None and (numbers := sheet.numbers(tokens, *counts)):
+            self.lists.setdefault(key, []).append(
+                {j: numbers if j == 0 else [] for j in range(self.k)}
+            )
+        else:  # one component's, which a table may give after its number and its old value
+            each = [count // self.k for count in counts if not count % self.k] or [1]
+            is_table = tokens.has("^nnn?$") and (index is not None or tokens.has("nnn"))
+            if numbers := sheet.numbers(tokens, *each) or sheet.numbers(tokens[-1:], int(is_table)):
+                lists = self.lists.setdefault(key, [{}])
+                lists += [{}] if index in lists[-1] or len(lists[-1]) == self.k else []
+                lists[-1][len(lists[-1]) if index is None else index] = numbers
 
-    def _object_row(self, tokens: Tokens, names: list[str]) -> bool:
-        """An object's responsibilities, after its label or value and perhaps some working."""
-        if tokens.has("^wb=b"):  # γ(A) = (0.95, 0.05)
-            tokens = tokens[1].inner + tokens[2:]
-        is_named = tokens.has("^([on][:|>n=]|w=n|ow|c[:=])") and not _quantity(tokens[0])
-        if {*names, *self.names} - {SHARES, "working"} or (names and not is_named):
+    def _by_object(self, tokens: Tokens) -> bool:
+        """Responsibilities beside their objects, or one object's after its value and working."""
+        sheet, n, k = self.sheet, len(self.data), self.k
+        index = next((t.index for t in tokens if t.index is not None and not t.members), None)
+        if len(pairs := labelled(tokens)[1]) == n:
+            for (own, *_), pair in pairs:
+                put(self.shares, (own, index or 0), sheet.number(pair[1:]))
+            sheet.take(tokens)
+            return True
+        (row, rest), following = object_row(tokens), len({row for row, _ in self.shares}) % n
+        is_column = tokens.has("^[n,;]+$") and len(tokens.only("n")) == n
+        if is_column or (row is None and any(token.key for token in tokens)):
             return False
-        for numbers in self.sheet.readings(tokens):
-            is_half = self.k == 2 == len(numbers) and abs(sum(x.value for x in numbers) - 1) > 0.1
-            width = 1 if is_half and tokens[0].kind != "o" and numbers[0].text.isdigit() else self.k
-            lead, row = numbers[:-width], len(self.shares) % len(self.data)
-            is_column = tokens.has("^[n,;]+$") and len(numbers) == len(self.data)
-            if not is_column and len(numbers) >= self.k - 1 and (is_named or not lead):
-                if not all(map(self.sheet.is_fact, lead[1:])):
-                    raise Unreadable("meaning", text=lead[-1].text)
-                is_value = lead and lead[0].value == self.data.values[row, 0]
-                rows = () if is_value or not (lead or tokens[0].kind == "o") else tokens[0].members
-                self.shares.append((rows[0] if rows else row, numbers[-width:]))
-                return True
-        return False
-
-    def _add(self, name: str, index: int, tokens: Tokens) -> None:
-        if name == "working":
-            return self.sheet.pass_over(tokens)
-        last = self.lists[name][-1] if self.lists[name] else []
-        readings = self.sheet.readings(sum((own for _, own in last), Tokens()))
-        counts = self.counts[name] if not index else [max(self.counts[name])]
-        if not last or len((readings or [[]])[0]) in counts or (index and index in dict(last)):
-            self.lists[name].append([])
-        return self.lists[name][-1].append((index, tokens))
+        if tokens.has("^n[,;]?n$") and not tokens[0].text.isdigit():
+            row, rest = following, tokens
+        elif tokens.has("^n.") and is_near(sheet.number(tokens), self.data.values[following, 0]):
+            row, rest = following, tokens[1:]  # it goes by its value
+        numbers = sheet.numbers(rest.flat.only("n")[-k:], k, k - 1)
+        for column, number in enumerate(numbers, (index or 0) if len(numbers) == 1 else 0):
+            put(self.shares, (following if row is None else row, column), number)
+        sheet.take(tokens[:2] if numbers else ())
+        return bool(numbers)
 
 
 def estimates_of(data: Data, given: Any, k: int, counts: Mapping[str, list[int]]) -> Estimates:
@@ -123,7 +117,8 @@ def estimates_of(data: Data, given: Any, k: int, counts: Mapping[str, list[int]]
         given = dict(zip(KEYS[3::-1], items_of(given)[::-1], strict=False))
     found: Estimates = {}
     for key, value in given.items():
-        if (name := _quantity(Token("w", str(key)))) not in KEYS:
+        name = next((x for x in KEYS if re.fullmatch(SPELLINGS[x], str(key).replace("_", "-"))), "")
+        if not name:
             raise Unreadable("keys", keys=", ".join(KEYS))
         if name == SHARES:
             widths = [count // len(data) for count in counts[name]]

@@ -10,11 +10,12 @@ from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.values import Cells
 from stepper.homework.rubric import Reader, Way, mistaken, rare
 from stepper.methods.neighbour_joining.judging import JoiningJudge
-from stepper.methods.neighbour_joining.reading import JoinReader
+from stepper.methods.neighbour_joining.reading import SPELLINGS, JoinReader
 from stepper.methods.neighbour_joining.star import JoiningRules, Pair, Star
 
 
 class JoiningRubric(JoiningJudge):
+    spellings = SPELLINGS
     slips = ("stopped-early",)
 
     def make_form(self) -> AnswerForm:

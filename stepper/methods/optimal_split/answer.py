@@ -20,13 +20,15 @@ from stepper.homework.form import (
     numbered,
 )
 from stepper.homework.notes import Note
-from stepper.homework.readers.sheet import TypedSheet, is_among
+from stepper.homework.readers.arithmetic import is_among
+from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.rubric import Reader, Way, mistaken
 from stepper.methods.optimal_split.judging import SplitJudge, SplitRules
-from stepper.methods.optimal_split.reading import SplitReader
+from stepper.methods.optimal_split.reading import SPELLINGS, SplitReader
 
 
 class SplitRubric(SplitJudge):
+    spellings = SPELLINGS
     slips = ("cut-off-by-one", "object-twice", "object-missing")
     usual = ("within_ss",)
 

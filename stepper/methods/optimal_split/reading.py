@@ -12,14 +12,33 @@ from stepper.homework.readers import values
 from stepper.homework.readers.labels import Labels, misplaced
 from stepper.homework.readers.partitions import assignments
 from stepper.homework.readers.sheet import TypedSheet, put
+from stepper.homework.readers.statements import statements
 from stepper.homework.readers.tokens import Token, Tokens
-from stepper.homework.readers.wording import CENTRE, CRITERION
+from stepper.homework.readers.wording import AND, CENTRE, CRITERION, any_of
 
 KEYS = ("labels", "segments", "within_ss", "variation_matrix", "table")
-PLACE = r"(?: (?:the|de[mr]|value|position|object))* (\w+?)(?:st|nd|rd|th)?\b"
-AFTER = rf"(?i)\b(?:after|za|po|nach){PLACE}(?:\.? (?:and|und|a|i)(?! after| za| po| nach){PLACE})?"
-MEAN, SUM = rf"(?:{CENTRE}|[mμx])\d?", rf"(?:{CRITERION}|[VD])\d?"
-TOTAL, UNSPLIT = r"(?i:total|celk\w+|razem|gesamt\w*|\w*总\w*)", r"(?i:without|ohne|bez|TSS|SST)"
+PLACE = r"(?: (?:the|de[mr]|value|position|object|observation|point))* (\w+?)(?:st|nd|rd|th)?\b"
+CUT = "(?i:after|between|za|po|nach)"
+AFTER = rf"\b({CUT}){PLACE}(?:\.? {AND}(?! {CUT}){PLACE})?"
+OBJECTS, ORDINAL = (
+    any_of("objects? points? observations? positions?"),
+    any_of("first second third last"),
+)
+# Over kinds of token. Here s is the name of a number, j the word "objects" and & "and".
+ITEMS, BRACKETED = "[no](?:[-,]?[no])*", "(?<!s)b|b(?!=)|(?<=bb)n(?=:|$)"
+IN_WORDS = (
+    f"(?<=c[:=]){ITEMS}",  # Segment 1: 2, 3
+    f"(?<=j){ITEMS}(?:&[no](?![,-]))?(?![^j]*n-n)",  # objects 3, 4 and 5
+    "[no]-[no]|(?<=-[no],)[no](?!-)|[no](?=,[no]-)",  # ranges
+    "(?:(?<=^[cw])|(?<=^[cw];))[no](?:,[no])*(?=;?n;?n$)|o(?:,o)*[,&]o",  # a table's row; a list
+)
+SPELLINGS = {
+    "cell": r"[VDL](?=\(\d+[,;] ?\d+\) ?=)",
+    "working": any_of("without ohne bez TSS SST"),
+    "total": any_of("total* minim* error celk* razem gesamt* 总"),
+    "sum": rf"{CRITERION}|[VD](?=\d| ?=)",
+    "mean": rf"{CENTRE}|[mμ]|x(?= ?=)",
+}
 
 
 class SplitReader:
@@ -61,66 +80,67 @@ class SplitReader:
             put(table, (i - 1, j - 1), number)
 
     def _sentence(self, tokens: Tokens) -> None:
-        for run in reversed(tokens.runs("[cow]b=n")):  # V(2, 3) = 128, L(k, m) or L(m, k)
-            name, place, _, number = (token.text for token in tokens[run])
-            if name in "VDL" and (at := re.fullmatch(r"\((\d{1,9})[,;] ?(\d{1,9})\)", place)):
-                self._add_cell(name, min(map(int, at.groups())), max(map(int, at.groups())), number)
-                tokens = tokens.without([run])
-        n, last = len(self.series), self.splits[-1] if self.splits else {}
+        for name, place, _, number in tokens.find("wb=n"):  # V(2, 3) = 128, L(k, m) or L(m, k)
+            if name.key == "cell":
+                i, j = sorted(int(x) for x in re.findall(r"\d{1,9}", place.text)[:2])
+                self._add_cell(name.text, i, j, number.text)
+                self.sheet.take([place, number], numbers=True)
+        tokens, n = self.sheet.rest(tokens), len(self.series)
+        last = self.splits[-1] if self.splits else {}
         pieces, after = self._pieces(tokens)
         is_open = last and misplaced(last["segments"], n) and len(last["segments"]) < self.k
         used = sum(last["segments"], ()) if is_open and len(pieces) == 1 else ()
-        groups = self._segments(pieces, used)
-        if not pieces and (groups := self._told(tokens)):
-            rest = Tokens(t for t in tokens if not t.groups and t.text not in map(str, range(n)))
-            after = [*(Tokens() for _ in groups[1:]), rest]
+        groups = self._segments(pieces, used) if pieces else self._told(tokens)
+        after = after or [*(Tokens() for _ in groups[1:]), self.sheet.rest(tokens)]
         is_odd = len(groups) != self.k and (tokens.has("^w") or self.sheet.line.text[:4] == "(1) ")
-        if pieces and (not groups or is_odd):
+        if pieces and (is_odd or not groups):
             self.sheet.guess("partition")
         if not groups:
-            self._numbers(tokens, last, None, "")
-        elif not used:
+            return self._numbers(tokens, last, None)
+        self.sheet.take(sum(pieces, Tokens()), numbers=True)
+        is_part = len(sum(groups, ())) < n and (groups[1:] or (groups[0][0] and not self.sort))
+        if is_odd and is_part and not used:  # a remark on some of the values
+            return None
+        if not used:
             self.splits.append(last := {"segments": []})
         for group, rest in zip(groups, after, strict=False):
             last["segments"].append(group)
-            is_total = len(groups) > 1 and group is groups[-1] and "segment_ss" not in last
-            own = None if is_total else len(last["segments"]) - 1
-            self._numbers(rest, last, own, "within_ss" if is_total else "segment_ss")
+            is_last = len(groups) > 1 and group is groups[-1] and "segment_ss" not in last
+            self._numbers(rest, last, len(last["segments"]) - 1, is_last)
+        return None
 
     def _pieces(self, tokens: Tokens) -> tuple[list[Tokens], list[Tokens]]:
         """The tokens of each segment, and those that follow each."""
-        tokens = (
-            tokens[0].inner + tokens[1:] if tokens and tokens[0].inner.has("^[b,;]+$") else tokens
-        )
-        tokens = tokens.marked("-", "to|bis|až|do|至|到")
-        kinds = Tokens(Token("r", "") if t.inner.has("[w=c]") else t for t in tokens)  # remarks
-        kinds, item = kinds.marked("s", f"{SUM}|{MEAN}"), "[no](?:[-,]?[no])*"
-        marks = ["|", *(mark for mark in "/;" if kinds.shape.count(mark) >= self.k - 1)]
-        patterns = [
-            "(?<!s)b|b(?!=)|(?<=bb)n(?=:|$)",  # brackets, but not those of L(3) = …
-            *(f"(?<=[no][{mark}]){item}|(?<![s=]){item}(?=[{mark}][no])" for mark in marks),
-            f"(?<=c[:=]){item}",  # Segment 1: 2, 3
-            "[no]-[no]|(?<=-[no],)[no](?!-)|[no](?=,[no]-)",  # ranges
+        if tokens and tokens[0].inner.has("^[b,;]+$"):
+            tokens = tokens[0].inner + tokens[1:]
+        kinds = Tokens(Token("s", "") if token.key else token for token in tokens)
+        kinds = kinds.marked("-", "to|bis|až|do|至|到").marked("&", AND).marked("j", OBJECTS)
+        marks = [
+            "|",
+            *(x for x in "/;" if x in kinds.shape and self.sheet.line.text.count(x) >= self.k - 1),
         ]
+        parted = (f"(?<=[no][{mark}]){ITEMS}|(?<![s=]){ITEMS}(?=[{mark}][no])" for mark in marks)
+        patterns = [BRACKETED, *parted, *(() if tokens.says(CUT) else IN_WORDS)]
         runs = next(filter(None, map(kinds.runs, patterns)), [])
-        self.sheet.pass_over(tokens[: runs[0].start if runs else 0])
         ends = [*(run.start for run in runs[1:]), len(tokens)]
         after = [tokens[run.stop : end] for run, end in zip(runs, ends, strict=False)]
-        return [tokens[run.start].inner or tokens[run] for run in runs], after
+        pieces = (kinds[run.start].inner or kinds[run] for run in runs)
+        return [piece.without(piece.runs("&")) for piece in pieces], after
 
     def _told(self, tokens: Tokens) -> list[Group]:
         """A segment's number for each object, or "after the 2nd and after the 5th value"."""
-        labels, n = self.sheet.labels, len(self.series)
-        if len(listed := assignments(labels, tokens, self.k)[0]) == n:
+        n = len(self.series)
+        if len(listed := assignments(self.sheet, tokens, self.k)) == n:
             return values.by_cluster(listed)
-        rows = Labels(numbered(n)).rows | labels.rows
-        cuts = [
-            rows.get(x, -1) + 1 for two in re.findall(AFTER, self.sheet.line.text) for x in two if x
-        ]
-        groups = [tuple(range(i, j)) for i, j in pairwise([0, *cuts, n])]
-        if len(groups) != self.k or not all(groups) or self.sort:
+        rows, cuts = Labels(numbered(n)).rows | self.sheet.labels.rows, set[int]()
+        for word, one, other in re.findall(AFTER, self.sheet.line.text):
+            ends = [rows.get(x, -1) + 1 for x in (one, other) if x]
+            cuts |= {ends[0], ends[-1] - 1} if word == "between" else {*ends}
+        groups = [tuple(range(i, j)) for i, j in pairwise([0, *sorted(cuts), n])]
+        if len(groups) != self.k or not all(groups) or self.sort or not tokens.says(CUT):
             return []
         self.sheet.guess("partition")
+        self.sheet.take(tokens)
         return groups
 
     def _segments(self, pieces: Sequence[Tokens], used: Group = ()) -> list[Group]:
@@ -148,32 +168,27 @@ class SplitReader:
 
         return min(filter(all, readings), key=disorder, default=[])
 
-    def _numbers(self, given: Tokens, split: Row, own: int | None, name: str) -> None:
-        """The sums and means after a segment, or on a line of their own."""
-        if given.flat.says(UNSPLIT) or not split:
-            return self.sheet.pass_over(given, may_be_step=not split)
-        for run in given.flat.find("n(?:[,;+]n)+|=?n|[wc]"):
-            own = own if run[0].index is None else run[0].index
-            if run.says(f"{TOTAL}|{SUM}|{MEAN}"):
-                is_total = (
-                    run.says(TOTAL)
-                    or own is None
-                    or (given.has("^[,;:].*[wc][=:]n$") and run.says("[LW]"))
-                )
-                name = (
-                    "segment_means" if run.says(MEAN) else "within_ss" if is_total else "segment_ss"
-                )
-            elif run.has("^=?n$") and name == "within_ss":
-                put(split, name, values.number_of(run[-1].text))
-                name = ""
-            elif run.has("^=?n$") and name and own in range(self.k):
-                put(split.setdefault(name, {}), (own, 0), values.number_of(run[-1].text))
-                name = ""
-            else:
-                self.sheet.pass_over(run, may_be_step=True)
-        if given.shape.count("w") > 3 and given.has("n"):
-            self.sheet.guess("meaning", text=given.only("n")[-1].text)
-        return None
+    def _numbers(self, tokens: Tokens, split: Row, own: int | None, is_last: bool = False) -> None:
+        """The sums and means after the segment `own`, or on a line of their own."""
+        sheet, is_aside = self.sheet, any(token.key == "working" for token in tokens)
+        for said in statements(sheet, tokens) if split and not is_aside else ():
+            if not said.key and (own is None or said.before.has("w")):
+                continue
+            name = "segment_means" if said.key == "mean" else "segment_ss"
+            index, count = own if said.cluster is None else said.cluster, len(split["segments"])
+            is_of_all = said.cluster is None and (own is None or is_last)
+            if is_of_all and said.values[1:] and (numbers := sheet.numbers(said.values, count)):
+                for place, number in enumerate(numbers):
+                    put(split.setdefault(name, {}), (place, 0), number)
+            elif said.key != "mean" and (is_of_all or any(t.key == "total" for t in said.head)):
+                put(split, "within_ss", sheet.number(said.values))
+            elif index in range(self.k):
+                is_row = not said.key and said.values.has("^n;?n$")  # a mean, and then a sum
+                names = ["segment_means", name] if is_row else [name]
+                for part, run in zip(names, said.values.find("[nb]"), strict=False):
+                    put(split.setdefault(part, {}), (index, 0), sheet.number(run))
+            if said.head.has("w.*w.*w.*w") or said.head.says(ORDINAL) or said.values.has("n;?n"):
+                sheet.guess("meaning", text=said.values[0].text)
 
     def read_values(self, given: Any) -> Answer:
         """Segments or labels, perhaps with their sum; or those and the tables by name."""
@@ -192,12 +207,8 @@ class SplitReader:
                     if j >= i and not values.is_blank(value):
                         self._add_cell(name, i, j, value)
         row: Row = {x: values.number_of(fields[x]) for x in fields.keys() & {"within_ss"}}
-        if any(
-            map(
-                is_list,
-                items := values.items_of(given := fields.get("labels", fields.get("segments"))),
-            )
-        ):
+        given = fields.get("labels", fields.get("segments"))
+        if any(map(is_list, items := values.items_of(given))):
             texts = (" ; ".join(map(str, values.items_of(x) if is_list(x) else [x])) for x in items)
             row["segments"] = self._segments([labels.tokens(labels.masked(text)) for text in texts])
         row["segments"] = row.get("segments") or values.partition_of(labels, given)

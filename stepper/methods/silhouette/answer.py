@@ -13,11 +13,12 @@ from stepper.homework.form import Answer, AnswerForm, FormSection, NumberField, 
 from stepper.homework.notes import Note, Unreadable
 from stepper.homework.numerals import Numeral
 from stepper.homework.quantities import NamedNumber, QuantitiesRubric, Values
+from stepper.homework.readers.matrices import check_given
 from stepper.homework.readers.sheet import TypedSheet, put
-from stepper.homework.readers.statements import Statement
+from stepper.homework.readers.statements import Statement, labelled, object_row, statements
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.values import items_of, number_of, numbers_of
-from stepper.homework.readers.wording import PART
+from stepper.homework.readers.wording import DISTANCE, PART
 from stepper.homework.recipes import GivenTable, Preparation
 from stepper.homework.rubric import Way, mistaken
 from stepper.homework.tolerance import places_for, written
@@ -25,12 +26,13 @@ from stepper.measures.silhouette import width_of
 
 MEAN = r"(?i:mean|av[eg]\w*|overall|total|pr[ůu]m[ěe]r\w*|mitt\w+|durchschn\w+|[śs]redni\w*)|平均"
 SPELLINGS = {
-    "other": rf"(?:{MEAN})\.? ?(?i:dist|vzd|odleg|abstand|距离|to\b|d\b)[^=:]*",
+    "other": rf"(?:{MEAN})\.? ?(?i:dist|vzd|odleg|abstand|距离|to\b|d\b)",
+    "d": rf"(?!s){DISTANCE}",
     "mean": rf"{MEAN}|ASW|s\u0304",
     "coefficient": "SC",  # of an object if one is named, and otherwise the mean
     "a": r"a(?=[_(\d]|[A-Z]\d*\b| ?=)",
     "b": r"b(?=[_(\d]|[A-Z]\d*\b| ?=)",
-    "s": r"s(?=[_(\d]|[A-Z]\d*\b| ?=)|S(?=[_(]| ?=)|(?i:silh?o?u?et\w*|sil|sylwet\w+|width)|轮廓",
+    "s": r"s(?=[_(\d]|[A-Z]\d*\b| ?=)|S(?=[_(]| ?=)|(?i:silh?o?u?et\w*|sil|sylwet\w+|widths?)|轮廓",
 }
 MISTAKES = (
     *("itself-counted", "sum-for-mean", "all-other-clusters", "farthest-cluster"),
@@ -77,13 +79,16 @@ class SilhouetteRubric(QuantitiesRubric[SilhouetteRules]):
     def typed(self, sheet: TypedSheet) -> dict[str, Numeral]:
         self._subject = self.rows[0] if len(self.rows) == 1 else None
         self._has_widths = False
+        check_given(sheet, None, self.source.matrices(self.rules.recipe)[0])
         return super().typed(sheet)
 
     def meaning(self, statement: Statement) -> str | None:
         key, before, subject, _ = statement
         tokens = (subject + before).flat
         clusters = [t.index for t in tokens if t.says(rf"(?:{PART}|[CK]|[簇类])\d+")]
-        if key == "coefficient":
+        if key == "d":
+            return None
+        if key == "coefficient" or subject.says("(?i)clustering|overall|coefficient|score|index"):
             key = "s" if _objects(tokens) or len(self.rows) == 1 else "mean"
         if key == "mean" or (key == "s" and clusters and not _objects(tokens)):
             return self._mean_of(clusters[0]) if clusters else "mean"
@@ -103,19 +108,41 @@ class SilhouetteRubric(QuantitiesRubric[SilhouetteRules]):
         is_all = self.trace.arguments["cluster"] == cluster + 1
         return "mean" if is_all else f"mean(cluster {cluster + 1})"
 
-    def unnamed(self, sheet: TypedSheet, line: Tokens, numbers: dict[str, Numeral]) -> None:
-        """A heading that names an object, a row of a table, or a cluster with its mean."""
-        objects, rest = _objects(line[:1]), line[1:]
-        if objects and rest.has("^[:=|]?n([,;|]?n[,;|]?n)?$") and objects[0] in self.rows:
-            found = sheet.numbers(rest, 3, 1)
-            for key, number in zip("sba", reversed(found), strict=False):
-                put(numbers, f"{key}({self.labels.names[objects[0]]})", number)
+    def unnamed(self, sheet: TypedSheet, line: Tokens, numbers: dict[str, Numeral]) -> bool:
+        """Widths beside their objects or in a list, a row of a table, or a heading."""
+        cut = next((at for at, token in enumerate(line) if token.key == "mean" and at), len(line))
+        (row, rest), (_, pairs), names = object_row(line), labelled(line[:cut]), self.labels.names
+        if not pairs and line.has("^w*n"):  # "I get 0.68 for P1, …"
+            pairs = labelled(line[line.shape.index("n") - 1 : cut].only("on"))[1]
+        lists = [own.values for own in statements(sheet, line) if own.key in ("s", "")]
+        if len(pairs) > 1 and not any(token.key in ("a", "b", "d", "other") for token in line):
+            for (own, *_), pair in pairs:
+                put(numbers, f"s({names[own]})", sheet.number(pair[1:]))
+            sheet.take(line[:cut].only("o"))
+            self._has_widths = True
+            if cut < len(line) and (means := line[cut:].only("n")):
+                sheet.guess("unnamed")  # of these objects, or of all
+                numbers |= {"mean": sheet.number(means)} if len(pairs) == len(self.rows) else {}
+        elif (
+            row is not None
+            and row in self.rows
+            and not line[0].key
+            and rest.has("^[:=|;]?n([,;|]?n[,;|]?n)?$")
+        ):
+            for key, number in zip("sba", reversed(sheet.numbers(rest, 3, 1)), strict=False):
+                put(numbers, f"{key}({names[row]})", number)
+            sheet.take(line)
+        elif self.rows[1:] and lists and (widths := sheet.numbers(lists[0], len(self.rows))):
+            numbers |= {f"s({names[own]})": x for own, x in zip(self.rows, widths, strict=True)}
+            self._has_widths = True
+            numbers |= {"mean": sheet.number(line[cut:])} if line[cut:].has("n") else {}
         elif line.has("^c[:=]n$") and line.says(rf"{PART}\d+"):
-            put(numbers, self._mean_of(line[0].index), sheet.numbers(rest, 1)[0])
+            put(numbers, self._mean_of(line[0].index), sheet.number(line))
         elif len(_objects(line)) == 1 and line.has("^w*[on]b?w*:?$") and len(sheet.sentences) > 1:
             self._subject = _objects(line)[0]
         else:
-            super().unnamed(sheet, line, numbers)
+            return super().unnamed(sheet, line, numbers)
+        return True
 
     def read_values(self, values: Any) -> Answer:
         """Each object's s, or its a, b and s; in order or by label. One number is the mean."""
@@ -234,11 +261,11 @@ class SilhouetteRubric(QuantitiesRubric[SilhouetteRules]):
 
 def _has_cluster(subject: Tokens) -> bool:
     """Whether this b is the mean distance to one of the clusters, as b(A, C2) or b2 may be."""
-    numbered = subject.shape == "n" and not subject.members
+    numbered = subject.has("^c=$") and not subject[0].members
     return numbered or subject.flat.says(rf"(?:{PART}|[CK])\d+")
 
 
 def _objects(tokens: Tokens) -> list[int]:
     """The single objects that are named. A point in brackets is none."""
-    named = tokens[0].inner if tokens.shape == "b" and len(tokens[0].inner) == 1 else tokens
-    return [t.members[0] for t in named.only("on") if len(t.members) == 1]
+    named = tokens[0].inner if tokens.has("^b[=:]?$") and len(tokens[0].inner) == 1 else tokens
+    return [t.members[0] for t in named.only("onc") if len(t.members) == 1]

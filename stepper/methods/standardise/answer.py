@@ -8,26 +8,32 @@ import numpy as np
 
 from stepper.core.data import Floats
 from stepper.homework.form import Answer, AnswerForm, FormSection, TableField, first_row
-from stepper.homework.notes import Note, Unreadable
+from stepper.homework.notes import Note
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers.matrices import typed_table
-from stepper.homework.readers.sheet import TypedSheet, is_among
+from stepper.homework.readers.sheet import TypedSheet
+from stepper.homework.readers.statements import statements
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.values import table_of
-from stepper.homework.readers.wording import CENTRE
+from stepper.homework.readers.wording import CENTRE, any_of
 from stepper.homework.recipes import GivenTable, Preparation, scaled_tables
 from stepper.homework.rubric import Reader, TraceRubric, Way, mistaken
 from stepper.homework.tolerance import written
 from stepper.homework.verdicts import Entry, FollowThrough, Verdict
 
-SUMMARY = (  # the names of a column's mean and spread
-    rf"(?:{CENTRE}|(?i:s|sd|std|σ|μ|min|max|range|\w*标准差"
-    r"|(?:dev|var|odch|abw|standardab|sm[ěe]r)\w*))_?[\w²]?"
-)
+SPELLINGS = {  # the names of a column's mean, ends and spread
+    "mean": f"{CENTRE}|μ",
+    "end": any_of("min* max*"),
+    "spread": any_of(
+        r"s²? sd std σ²? range devia* var(?:ian*)? odch* abw* standardab* směr* 标准差"
+    ),
+    "working": any_of("z sums? squares? total"),
+}
+AFTERWARDS = any_of("new now check")  # then the mean is 0 and the spread 1
 
 
 class StandardiseRubric(TraceRubric[Preparation]):
-    places = 2
+    places, spellings = 2, SPELLINGS
 
     def prepare(self) -> None:
         self.data, self.source = self.trace.data, GivenTable(self.trace.arguments, self.tolerance)
@@ -42,29 +48,28 @@ class StandardiseRubric(TraceRubric[Preparation]):
         return [self._typed]
 
     def _typed(self, sheet: TypedSheet) -> Answer:
-        rows: list[Tokens] = []
-        sheet.read_each(
-            lambda line: self._summary(sheet, line) if line.says(SUMMARY) else rows.append(line)
-        )
-        return {"table": [{"scaled": typed_table(sheet, rows, len(self.data.columns))}]}
+        given, _, means, *spreads = self.source.facts()
+        ends = [given.min(axis=0), given.max(axis=0)]
+        rights: dict[str, Any] = {"mean": means, "spread": spreads, "end": ends}
 
-    def _summary(self, sheet: TypedSheet, line: Tokens) -> None:
-        """A mean must be a column's mean, and a spread one of its spreads or ends."""
-        sheet.pass_over(line)
-        given, _, means, *spreads = self.facts()
-        others = [*spreads, given.min(axis=0), given.max(axis=0)]
-        marked = line.marked("m", CENTRE).marked("s", SUMMARY)
-        for run in marked.find("[ms][:=]?n"):
-            right = means if run.has("m") else others
-            if not any(is_among(own[0].value, right) for own in sheet.readings(run)):
-                sheet.objections.append(Unreadable("term", sheet.line, text=run[-1].text))
+        def check_summary(tokens: Tokens) -> None:
+            for own in () if tokens.says(AFTERWARDS) else statements(sheet, tokens):
+                is_summary = own.key in rights and not own.head.has("o.?$")
+                if is_summary and len(own.values.only("n")) <= len(self.data.columns):
+                    sheet.verify(own.values, np.ravel(rights[own.key]))
+
+        sheet.read_each(check_summary)
+        return {"table": [{"scaled": typed_table(sheet, len(self.data.columns))}]}
 
     def read_values(self, values: Any) -> Answer:
         table = table_of(values, self.data.names, self.data.variables, len(self.data.columns))
         return {"table": [{"scaled": table}]}
 
     def facts(self) -> list[Any]:
-        return self.source.facts()
+        given = self.source.given.values
+        gaps = given - given.mean(axis=0)
+        sums = [given.sum(axis=0), (gaps**2).sum(axis=0)]
+        return [*self.source.facts(), gaps, gaps**2, given - given.min(axis=0), *sums, 1]
 
     def _tables(self, rules: Preparation) -> Floats:
         given = self.source.given.values

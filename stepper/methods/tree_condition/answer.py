@@ -23,6 +23,7 @@ from stepper.homework.notes import Note, Unreadable
 from stepper.homework.numerals import Numeral, numeral
 from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.values import Cells, as_cells
+from stepper.homework.readers.wording import DISTANCE
 from stepper.homework.recipes import GivenTable
 from stepper.homework.rubric import Reader, TraceRubric, Way, mistaken
 from stepper.homework.tolerance import NOISE, match, places_for, written
@@ -37,6 +38,7 @@ YES = (
     r"(?i)\b(?:yes|true|holds?|satisf\w*|additiv\w*|ultrametr\w*|ano|plat[íi]|aditivn\w*|ja|gilt|tak"
     r"|addytywn\w*)\b|是|成立|满足"
 )
+SPELLINGS = {"d": DISTANCE}
 OPENING = (
     r"(?i)\W*(?:(?P<yes>yes|true|ano|ja|tak|是的?)|no|false|ne|nein|nie|否|不是)\s*(?:[^\w\s]|$)"
 )
@@ -45,6 +47,7 @@ OPENING = (
 class ConditionRubric(TraceRubric[int]):
     """The rules are how many of the three values must be equal."""
 
+    spellings = SPELLINGS
     usual = ("values",)  # without them, a guess would often be right
 
     def prepare(self) -> None:
@@ -68,13 +71,12 @@ class ConditionRubric(TraceRubric[int]):
     def _typed(self, sheet: TypedSheet) -> Answer:
         """The first line that names just enough objects gives the group."""
         groups = []
-        for line, tokens in sheet.sentences:
+        for _, tokens in sheet.sentences:
             named = tokens.flat.only("o" if tokens.has("=") else "on")
             for own in named, [token for token in tokens.flat if token.kind == "o"]:
                 if len(rows := {row for token in own for row in token.members}) == self.size:
                     groups.append(tuple(sorted(rows)))
-            with sheet.at(line):
-                sheet.pass_over(tokens)
+            sheet.take(token for token in tokens.flat if token.members)
         openings = filter(None, (re.match(OPENING, line) for line in sheet.text.splitlines()))
         if len({bool(each["yes"]) for each in openings}) > 1:
             raise Unreadable("yes-or-no")

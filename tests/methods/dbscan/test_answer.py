@@ -24,6 +24,8 @@ WORKING = {"working": ["neighbourhoods", "kinds"]}
         "C1 = {A,B,C,D,E}, C2 = {F,G,H,J,K}",
         "N(E) = {D, F} -> border\nN(L) = {K}\nL is noise.\n{A B C D E} {F G H J K}",
         "Shluk 1: A; B; C; D\nShluk 2: E; F; G; H; J; K\nšum: L",
+        "\n".join(f"{name}: {number}" for name, number in FIT.labels.items()),
+        "cluster I (A, B, C, D, E)\ncluster II (F, G, H, J, K)\nunassigned (L)",
         FIT.labels,
         DBSCAN(3, min_samples=4).fit_predict(LINE.to_frame()),
         [list("ABCD"), list("EFGHJK")],
@@ -80,14 +82,3 @@ def test_the_site_accepts_a_neighbourhood_with_or_without_its_own_object():
     answers = right_answers(Checker(FIT).rubric)
     first = (sum(answer["neighbourhoods"][0]["neighbours"], ()) for answer, _ in answers)
     assert {tuple(sorted(rows)) for rows in first} == {(0, 1, 2, 3), (1, 2, 3)}
-
-
-@pytest.mark.parametrize(
-    "answer",
-    [
-        "\n".join(f"{name}: {number}" for name, number in FIT.labels.items()),
-        "cluster I (A, B, C, D, E)\ncluster II (F, G, H, J, K)\nunassigned (L)",
-    ],
-)
-def test_a_right_answer_in_an_unknown_form_waits_for_a_person(answer):
-    assert stepper.check(FIT, answer).correct is None

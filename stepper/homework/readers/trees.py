@@ -1,0 +1,64 @@
+"""A tree that grows as its sheet is read: its joins, with the cells and branches round them."""
+
+from collections.abc import Iterator
+
+from stepper.homework.form import Group, OwnClusters, Row
+from stepper.homework.notes import Unreadable
+from stepper.homework.numerals import Numeral
+from stepper.homework.readers.newick import Clade, newick_tree
+from stepper.homework.readers.sheet import TypedSheet, put
+from stepper.homework.readers.tokens import Tokens
+from stepper.homework.readers.values import Between
+from stepper.homework.readers.wording import any_of
+
+BRANCH = any_of("branch* limbs? edges? lengths? vět[ev]* délk* äst* kant* ga[łl][ąę]* 枝")
+
+
+class TreeReader:
+    """A node is the objects below it. It has one branch, which leads to where it is joined."""
+
+    def __init__(self, sheet: TypedSheet) -> None:
+        self.sheet, self.labels, self.own = sheet, sheet.labels, OwnClusters(len(sheet.labels))
+        self.rows: list[Row] = []  # one for each join
+        self.levels = [set(self.own)]  # the nodes that are free before each join, and at the end
+        self.named: dict[str, Group] = {}
+        self.cells: dict[frozenset[Group], Numeral] = {}
+        self.branches: dict[Group, Numeral] = {}
+
+    def join(self, left: Group, right: Group) -> None:
+        if len(self.own.holding(left + right)) < 2:
+            raise Unreadable("merged-already")
+        self.rows.append({"pair": [left, right]})
+        self.own.join([left, right])
+        self.levels.append(set(self.own))
+        self.named.setdefault(f"K{len(self.rows)}", self.own.newest)  # as in the frames
+
+    def level_of(self, *nodes: Group) -> int | None:
+        """The first matrix that has these nodes."""
+        return next((i for i, own in enumerate(self.levels) if own.issuperset(nodes)), None)
+
+    def add_cell(self, cell: Between) -> None:
+        if self.level_of(*cell[:2]) is None or cell.left == cell.right:
+            raise Unreadable("no-such-cell", cell=f"d({self.labels.show_all(cell[:2])})")
+        put(self.cells, frozenset(cell[:2]), cell.number)
+
+    def tree_in(self, tokens: Tokens) -> Iterator[Clade]:
+        for token in tokens.only("b"):
+            if token.text[0] == "(" and (tree := newick_tree(self.labels, token.text)):
+                self.sheet.take([token], numbers=True)
+                yield tree
+
+    def filled(self) -> list[Row]:
+        """A row for the start, and the joins, each with its new cells and its two branches."""
+        rows = [Row(), *self.rows]
+        for sides, number in self.cells.items():
+            level = self.level_of(*sides) or 0
+            a, b = sorted(sides, key=lambda side: (side in self.levels[max(level - 1, 0)], side))
+            rows[level].setdefault("matrix", {})[a[0], b[0]] = number
+        for row in self.rows:
+            row |= self.branches_of(row["pair"])
+        return rows
+
+    def branches_of(self, nodes: list[Group]) -> Row:
+        found = {(0, node[0]): self.branches[node] for node in nodes if node in self.branches}
+        return {"branches": found} if found else {}
