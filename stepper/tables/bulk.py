@@ -29,10 +29,13 @@ def top_of(content: bytes) -> bytes:
     return top if goes_on and is_clean_cut and re.search(rb"\d", top[-1000:]) else b""
 
 
-def read_rest(grid: CellGrid, first: int, mark: str | None, texts: Collection[int]) -> pd.DataFrame:
+def read_rest(
+    grid: CellGrid, first: int, mark: str | None, texts: Collection[int], names: Any = None
+) -> pd.DataFrame:
     """The rows from line `first` on, or none if pandas cannot be trusted with them.
 
     `mark` is the decimal mark if the top has proved one. The columns `texts` stay text.
+    Where the first row is not the longest, `names` numbers all the columns.
     """
     content, separator = grid.content, r"\s+" if grid.spaced else grid.separator
     may_be_thousands = not mark and separator != "," and (b"." in content or b"," in content)
@@ -48,9 +51,10 @@ def read_rest(grid: CellGrid, first: int, mark: str | None, texts: Collection[in
         if grid.path and len(content) - start > SHARED_BYTES and len(grid.rows[-1]) < SAMPLE:
             file, how = grid.path, how | {"skiprows": first - 1, "compression": None}
         return pd.read_csv(
-            file, header=None, sep=separator, decimal=mark or ".", skip_blank_lines=False,
+            file, header=None, names=names, sep=separator, decimal=mark or ".",
             skipinitialspace=is_padded or (b'"' in content and b' "' in content),
-            converters=dict.fromkeys(texts, str.strip), keep_default_na=False, **EXACT, **how,
+            converters=dict.fromkeys(texts, str.strip), keep_default_na=False,
+            skip_blank_lines=False, **EXACT, **how,
         )  # fmt: skip
 
     with suppress(ValueError, KeyError, Warning), warnings.catch_warnings(action="error"):

@@ -26,6 +26,9 @@ PHYLIP = re.compile(
     r"(?=\s*+.*+\n[-+\d\s.eE]*+\S)"  # a second name
 )
 LISTED = re.compile(r"\s*[^\s,;]* ?([(\[=]|:\s)")  # A = 1, d(A, B) or A: 2, 10
+MATLAB_FACTOR = re.compile(r"\s*+(?:\w+ =\s*+)?1\.0(e[-+]\d+) \*")
+STATA_BOX = re.compile(r"\s*+\+-+\+\n *\|[^|\n]*\|\n")
+DATA_TABLE = re.compile(r"\n*+ +\S.*+\n(?: *<.*+\n)? *1: +[^\W\d]")  # with names after its numbers
 TIBBLE_TYPES = re.compile(r"(?m)^[ *]*(<[\w\[\]]{3,8}> *)+$")
 
 
@@ -129,10 +132,15 @@ def _without_phylip_frame(text: str) -> str:
 
 
 def _without_frame(text: str) -> str:
-    """LaTeX has commands around its cells, and R prints a tibble's size, types and row numbers."""
+    """Without what LaTeX, MATLAB, Stata and R write around the cells."""
     if "\\begin{tabular" in text[:2000]:
         text = re.sub(r"(?m)^[^&\n]*$|\\\\.*|\\(?:hline|\w+rule)|(?<!\\)\$|\t", "", text)
         return re.sub(r"\\([&%_$#])|&", lambda found: found[1] or "\t", text)
+    if factor := MATLAB_FACTOR.match(text):
+        rest = re.sub(r"\d(?!\S)", rf"\g<0>{factor[1]}", text[factor.end() :])
+        return "\n" * factor[0].count("\n") + rest
+    if STATA_BOX.match(text) or DATA_TABLE.match(text):
+        return re.sub(r"(?m)^ *(\d+[.:] )?\|?|\|$|(<\w+> *)+$", "", text)
     if not TIBBLE_TYPES.search(text[:2000]):
         return text
     if cut := re.search(r"(?m)^#.* more (rows?|variables?)", text):

@@ -19,6 +19,7 @@ Choice = dict[str, Any]  # arguments of `read_table`
 MOST_ROWS, MOST_CELLS = 1_000_000, 13_000_000  # a triangle of 5,000 objects fits
 SAMPLE = 200  # rows looked at to find the layout; every cell is checked later
 ORDINARY = re.compile(r"-?[0-9]{1,20}+(?:[.,][0-9]{1,30}+)?+")
+TRUTHS = {"TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}  # as R, Excel and pandas save them
 MISSING = {
     *["", "-", "–", "—", ".", "..", "...", "…", ":", "?", "*", "na", "<na>", "n/a", "n.a.", "nan"],
     *["null", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#null!", "#name?"],
@@ -95,11 +96,20 @@ class CellGrid:
         if not any(len(row) == width and all(row) for row in rows):
             filled = {j for row in rows for j in compress(range(width), row)}
             rows = [[cell for j, cell in enumerate(row) if j in filled] for row in rows]
+        if not all(map(TRUTHS.keys().isdisjoint, rows[1:SAMPLE])):
+            rows = _with_truths_as_numbers(rows, width)
         for i, row in enumerate(rows):
             # A heading that ends in an empty cell is not one that lacks its corner.
             if not row[-1] and (i >= SAMPLE or not any(row[1:]) or has_number(row)):
                 rows[i] = trimmed(row)
         return replace(self, rows=rows, lines=lines, skipped=skipped)
+
+
+def _with_truths_as_numbers(rows: Rows, width: int) -> Rows:
+    """Only in columns that are mostly such, since True may also be a name."""
+    samples = (column_of(rows[1:SAMPLE], j) for j in range(width))
+    flags = {j for j, own in enumerate(samples) if 2 * sum(c in TRUTHS for c in own) > len(own)}
+    return [[TRUTHS.get(c, c) if j in flags else c for j, c in enumerate(row)] for row in rows]
 
 
 def trimmed(row: list[str]) -> list[str]:

@@ -134,7 +134,8 @@ def _check_title(grid: CellGrid, at: int, header: bool | None) -> None:
     """Refuse to pass over a line of numbers, or to take a title for the first row."""
     for row, line in zip(grid.rows[:at], grid.lines, strict=False):
         words = " ".join(row).split()[:SAMPLE]
-        if sum(map(is_number, words)) >= max(2, len(words) / 2):
+        names_lone_row = at == len(grid.rows) - 1  # as R prints a vector
+        if names_lone_row or sum(map(is_number, words)) >= max(2, len(words) / 2):
             raise fault("misfit-title", grid.without(line), line=line, text=row)
     row, line, lines = grid.rows[at], grid.lines[at], grid.lines[at : at + 3]
     apart = len(lines) == 3 and lines[1] - lines[0] > lines[2] - lines[1]

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,38 +25,49 @@ CHECKS = dict(zip(MATRICES, (as_distances, as_similarities, as_correlations), st
 def read_square(grid: CellGrid, options: ReadingOptions) -> TableReading:
     block = _only_block(grid, options)
     decimal = options.decimal or decimal_mark(block.rows, grid.separator)
-    rows = [_values(block, i, decimal) for i, count in enumerate(block.counts) if count]
-    square, names = _square(block, rows, options.kind or grid.kind)
-    return _checked(grid, block, square, names, replace(options, decimal=decimal))
+    square = _square(block, decimal, options.kind or grid.kind)
+    return _checked(grid, block, square, replace(options, decimal=decimal))
 
 
 def read_large_square(grid: CellGrid, options: ReadingOptions) -> TableReading | None:
     """Its top left corner is a small matrix of the same layout. None if that leaves any doubt."""
     more = grid.unread
     try:
-        block = _only_block(replace(grid, rows=[r[:-more] or r for r in grid.rows]), options)
-        decimal, n = options.decimal or decimal_mark(block.rows, grid.separator), len(block.rows)
-        corner = [_values(block, i, decimal) for i in range(n)]
+        cut = [row[:-more] if len(row) > len(grid.rows) + 1 else row for row in grid.rows]
+        block = _only_block(replace(grid, rows=cut), options)
+        decimal = options.decimal or decimal_mark(block.rows, grid.separator)
+        corner = _square(block, decimal, options.kind)
     except InputError:
         return None
-    if set(block.counts) != {n} or block.is_half_zeros or not block.is_plainly_matrix:
+    if block.is_half_zeros or not block.is_plainly_matrix:
         return None
     mark, texts = options.decimal or proven_mark(block.rows), [0] if block.labels else []
-    rest = read_rest(grid, block.lines[0], mark, texts)
+    n, count, width = len(corner), len(block.rows), block.counts[-1] + more
+    is_lower, columns = block.shape == "lower", range(len(texts) + width)
+    rest = read_rest(grid, block.lines[0], mark, texts, columns if is_lower else None)
     labels = rest.pop(0).tolist() if texts and len(rest) else None
     square = np.require(rest.to_numpy(), requirements="W")
-    is_whole = square.shape == (n + more,) * 2 and square.dtype.kind in "if"
-    is_whole = is_whole and np.array_equal(square[:n, :n], corner)
-    if not (is_whole and all(labels or ()) and np.isfinite(square).all()):
+    if square.shape != (count + more, width) or square.dtype.kind not in "if":
         return None
-    heads = block.heads and block.heads + grid.rows[-n - 1][-more:]
+    is_written = np.tri(*square.shape, block.counts[0] - 1, bool) if is_lower else True
+    if not (all(labels or ()) and (np.isfinite(square) == is_written).all()):
+        return None
+    if is_lower:
+        square = np.pad(square, [(n - count, 0), (0, n + more - width)], constant_values=np.nan)
+        square = np.fmin(square, square.T)
+    if not np.array_equal(square[:n, :n], corner, equal_nan=True):
+        return None
+    heads = block.heads and block.heads + grid.rows[-count - 1][-more:]
     block = replace(block, heads=heads, labels=labels)
-    return _checked(grid, block, square, block.names, replace(options, decimal=decimal))
+    return _checked(grid, block, square, replace(options, decimal=decimal))
 
 
 def _checked(
-    grid: CellGrid, block: MatrixBlock, square: Floats, names: Any, options: ReadingOptions
+    grid: CellGrid, block: MatrixBlock, square: Floats, options: ReadingOptions
 ) -> TableReading:
+    names = None if block.shape == "condensed" else block.names
+    if names and block.shape != "square" and len(names) != len(square):
+        names = _all_names(block, names, len(square))
     heads = block.heads if block.shape == "square" and block.named_alike else None
     if names and heads and heads != names and len(heads) == len(names):  # in another order
         square = as_square(pd.DataFrame(square, names, heads), "The matrix", MOST_OBJECTS).values
@@ -94,27 +104,26 @@ def _values(block: MatrixBlock, i: int, decimal: str) -> Floats:
     return values
 
 
-def _square(block: MatrixBlock, rows: list[Floats], kind: str | None) -> tuple[Floats, Any]:
-    """The full matrix, with NaN on a diagonal that was not written, and the objects' names."""
+def _square(block: MatrixBlock, decimal: str, kind: str | None) -> Floats:
+    """The full matrix, with NaN on a diagonal that was not written."""
+    rows = [_values(block, i, decimal) for i, count in enumerate(block.counts) if count]
     if block.shape == "condensed":
         square = squareform(np.concatenate(rows))
-        return square + np.diag([np.nan] * len(square)), None
+        return square + np.diag([np.nan] * len(square))
     if block.shape == "square":
         if len(rows[0]) < len(rows):
             rows = [np.insert(row, i, np.nan) for i, row in enumerate(rows)]
         square = np.array(rows)
         if len(square) > 2 and is_one_sided(square):
             square += (np.tril(square, -1) + np.triu(square, 1)).T
-        return square, block.names
-    names, is_lower = block.names, block.shape == "lower"
+        return square
+    is_lower = block.shape == "lower"
     n = len(rows) if _has_diagonal(block, rows, kind) else len(rows) + 1
-    if names and len(names) != n:
-        names = _all_names(block, names, n)
     square, gap = np.full((n, n), np.nan), n - len(rows)
     for i, row in enumerate(rows):
         at, span = (i + gap, slice(len(row))) if is_lower else (i, slice(i + gap, n))
         square[at, span] = square[span, at] = row
-    return square, names
+    return square
 
 
 def _has_diagonal(block: MatrixBlock, rows: list[Floats], kind: str | None) -> bool:

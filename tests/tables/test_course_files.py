@@ -249,3 +249,33 @@ def test_a_table_that_was_not_printed_whole_gets_no_advice_that_drops_rows(text,
 def test_a_long_listing_is_not_taken_for_plain_rows(line):
     text = "\n".join(line.format(i * 37 % 1001) for i in range(1, 301))
     assert read_table(f"[{text}]" if line[0] == "[" else text).shape == (300, 2)
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "X =\n\n   1.0e+03 *\n\n    1.2500    0.0030\n         0    0.0041\n",
+        "     +--------------------+\n     | make         a     b |\n     |--------------------|\n"
+        "  1. | AMC Pacer  1250     3 |\n  2. | Audi Fox      0   4.1 |\n"
+        "     +--------------------+",
+        "        rn     a     b\n    <char> <num> <num>\n"
+        "1: Alabama  1250   3.0\n2:  Alaska     0   4.1",
+        "        rn    a   b\n1: Alabama 1250 3.0\n2:  Alaska    0 4.1",
+    ],
+    ids=["MATLAB", "Stata", "data.table", "old data.table"],
+)
+def test_what_a_program_prints_around_the_cells_is_no_part_of_them(printed):
+    assert read_table(printed).to_numpy().tolist() == [[1250, 3], [0, 4.1]]
+
+
+def test_true_and_false_are_one_and_zero():
+    table = read_table('"","hair","eggs"\n"bear",TRUE,FALSE\n"bass",FALSE,TRUE\n"True",True,True')
+    assert list(table.index) == ["bear", "bass", "True"]
+    assert table.to_numpy().tolist() == [[1, 0], [0, 1], [1, 1]]
+
+
+def test_names_above_a_lone_row_do_not_pass_for_a_title():
+    printed = " Mobile Juneau Little Rock Los Angeles\n   67.0   54.7        48.5        14.0"
+    with pytest.raises(Unsettled) as question:
+        read(printed)
+    assert read_table(printed, **question.value.choices[0]).x.tolist() == [67, 54.7, 48.5, 14]

@@ -148,6 +148,29 @@ def test_a_large_square_is_left_to_pandas_and_reads_the_same(saving, monkeypatch
     found.iloc[0, 1] = 5  # it is the caller's own
 
 
+@pytest.mark.parametrize("separator", [",", "\t", " "])
+@pytest.mark.parametrize(
+    ("diagonal", "labelled", "headed"),
+    [(1, True, False), (1, True, True), (1, False, False), (0, False, False), (0, True, False)],
+)
+def test_a_large_lower_triangle_is_left_to_pandas_too(
+    separator, diagonal, labelled, headed, monkeypatch
+):
+    matrix = squareform(np.random.default_rng(0).random(44850) * 9).round(4)
+    names = [f"s{i}" for i in range(300)]
+    rows = [list(map(str, row[: i + diagonal])) for i, row in enumerate(matrix)]
+    rows = [[name, *row] for name, row in zip(names, rows, strict=True)] if labelled else rows
+    text = "\n".join(map(separator.join, [["", *names], *rows] if headed else rows))
+    with monkeypatch.context() as patch:
+        patch.delattr("stepper.tables.reading.read_square")
+        found = read_matrix(text)
+    assert np.array_equal(found, matrix)
+    assert list(found.index) == (names if labelled else [*range(1, 301)])
+    for slip in (text.rpartition(separator)[0], f"{text}{separator}1"):
+        with pytest.raises(InputError, match=f"^Line {300 + headed} "):
+            read_matrix(slip)
+
+
 @pytest.mark.parametrize(
     ("cell", "message"), [("8", "not symmetric"), ("oops", "line 150"), ("", "Line 150")]
 )
