@@ -4,11 +4,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import pdist, squareform
 
 import stepper
 from benchmarks.timing import Row, race, table
@@ -16,12 +18,26 @@ from benchmarks.timing import Row, race, table
 SCIPY_SCRIPT = """
 import sys, pandas
 from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import pdist, squareform
 print(linkage(pandas.read_csv(sys.argv[1], index_col=0), "average"))
 """
 
 
 def python(*arguments: Any) -> Callable[[], Any]:
     return lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+
+
+def other_shapes(file: Path) -> Iterator[Row]:
+    names = [f"P{i}" for i in range(1500)]
+    square = pd.DataFrame(squareform(pdist(table("clustered", 1500, 8))).round(3), names, names)
+    square.to_csv(file)
+    ours, theirs = partial(stepper.read_matrix, file), partial(pd.read_csv, file, index_col=0)
+    yield race("`read_matrix`, a square of 1,500 objects", "pandas", ours, theirs)
+    lines = file.read_text().splitlines()[1:]
+    file.write_text("\n".join(",".join(x.split(",")[: i + 2]) for i, x in enumerate(lines)))
+    yield race("The same as a triangle", "pandas", ours, partial(theirs, names=range(1501)))
+    pd.DataFrame(table("clustered", 100, 5000).round(3), names[:100]).add_prefix("g").to_csv(file)
+    yield race("`read_table`, 100 × 5,000", "pandas", partial(stepper.read_table, file), theirs)
 
 
 def rows() -> Iterator[Row]:
@@ -59,6 +75,7 @@ def rows() -> Iterator[Row]:
                 ours,
                 python("-c", SCIPY_SCRIPT, file),
             )
+        yield from other_shapes(file)
         tree = stepper.agglomerate(data := data[:2000])
         tree.save(saved)
         yield race(

@@ -6,10 +6,13 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 from reportlab.pdfgen.canvas import Canvas
+from scipy.cluster.hierarchy import linkage
 
 import stepper
-from benchmarks.timing import Row, race
+from benchmarks.timing import Row, race, table
 from stepper.classroom.assign import assign
 from stepper.classroom.assignment import read_assignment
 from stepper.classroom.folder import Folder
@@ -19,7 +22,6 @@ from stepper.classroom.students import Student
 from stepper.homework.check import given_table
 from stepper.tables.bundled import course_folder
 
-GOAL = 5.0  # seconds for 200 sheets
 ASSIGNMENT = """version = 1
 title = "Benchmark"
 seed = 2027
@@ -53,6 +55,16 @@ def seconds_for(count: int, turns: int) -> float:
         return min(times)
 
 
+def seconds_for_a_script(count: int) -> float:
+    """The least that a tutor's own script does: a tree and a page each, and a table of marks."""
+    with tempfile.TemporaryDirectory() as name:
+        start = time.perf_counter()
+        for n, points in enumerate(np.split(table("uniform", 6 * count, 2), count)):
+            pd.DataFrame(linkage(points, "average")).to_html(Path(name, f"{n}.html"))
+        pd.DataFrame({"Total": range(count)}).to_excel(Path(name, "marks.xlsx"))
+        return time.perf_counter() - start
+
+
 def setting(count: int) -> Row:
     """The example class's three tasks."""
     with tempfile.TemporaryDirectory() as name:
@@ -76,5 +88,6 @@ def setting(count: int) -> Row:
 def rows() -> Iterator[Row]:
     yield setting(200)
     small, large = seconds_for(200, 3), seconds_for(2000, 1)
-    yield "Mark 200 six-object sheets, half by a wrong linkage", "the goal", small, GOAL, "s"
+    work, script = "Mark 200 six-object sheets, half by a wrong linkage", seconds_for_a_script(200)
+    yield work, "SciPy and pandas, a tree and a page each", small, script, "s"
     yield "Mark 2,000 such sheets", "ten times 200", large, 10 * small, "s"
