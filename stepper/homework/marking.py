@@ -14,6 +14,7 @@ from stepper.homework.verdicts import FollowThrough, Verdict, score_of, too_coar
 
 WHOLE = inf  # the reach of an explanation that covers all that was written
 MOST_RETRIES = 32  # a sheet with a few slips needs far fewer
+MOST_STEPS = 1_200  # that all retries together may judge, which only a very long task reaches
 
 Decisions = tuple[int, ...]  # what `FollowThrough` does at each slip
 Judged = tuple[Way[Any], list[Verdict]]
@@ -81,15 +82,16 @@ def _best(rubric: Rubric[Any], answer: Answer, ways: Iterable[Way[Any]]) -> Judg
         if all(verdict.right for verdict in run.verdicts):
             return way, run.verdicts
     runs.sort(key=lambda run: run.merit, reverse=True)
-    best, tries = runs[0], 0
+    best = runs[0]
     marks = max(rubric.out_of, sum(verdict.asked for verdict in best.verdicts))
+    tries = min(MOST_RETRIES, MOST_STEPS // marks)
     for way, _, _, _, waiting in runs:
-        while waiting and tries < MOST_RETRIES:
+        while waiting and tries > 0:
             waiting.remove(retry := min(waiting, key=lambda retry: retry.lost))
             limit = (1 - best.merit[0] - NOISE) * marks  # a better run loses less than this
             if retry.lost >= limit:
                 break
-            run, tries = _judged(rubric, answer, way, retry.decisions, limit), tries + 1
+            run, tries = _judged(rubric, answer, way, retry.decisions, limit), tries - 1
             waiting += run.retries
             best = max(best, run, key=lambda run: run.merit[0])
     if best.decisions:  # again, with the working that the student will see

@@ -13,6 +13,7 @@ from stepper.homework.readers.labels import Labels, misplaced
 from stepper.homework.tolerance import Match, as_typed, match, written
 
 T = TypeVar("T")
+MOST_DUE = 6  # tied steps that a miscopied one is tried as
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,8 @@ class FollowThrough:
 
         If it `comes_later` in the solution, a row may be missing, and `rows` then gives it again.
         """
-        steps = [*due, None] if own is None else [own, *due, None]
+        others = [*due[:MOST_DUE], None]
+        steps = others if own is None else [own, *others]
         ways = [(step, False) for step in steps]
         if comes_later and due:
             ways.append((due[0], True))

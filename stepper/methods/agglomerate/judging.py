@@ -103,7 +103,7 @@ class TreeJudge(TraceRubric[MergingRules]):
             if follow.is_early:
                 row = {"pair": row["pair"]}
             others = matrix.clusters.keys() - {matrix.newest} if "matrix" in self.working else ()
-            due = {(matrix.newest, other) for other in others}
+            due = {(matrix.newest or 0, other) for other in others}
             after, entries = self._on_cells(matrix, "matrix", row.get("matrix"), due)
             branches = self._on_branches(matrix, below, row) if self.trace.halved else []
             verdict = together(*before, merge, *branches, *after)
@@ -165,9 +165,9 @@ class TreeJudge(TraceRubric[MergingRules]):
         if a is None or b is None or a == b:
             expected = self._right_line(matrix, *_due(matrix)[0], total)
             slots = sorted({matrix.slot_of[member] for member in left + other})
-            made = self._gone_on_with(matrix, row, slots, follow) or ()
-            for slot in made[1:]:
-                self._merge(matrix, made[0], slot, total)
+            joined: Any = self._gone_on_with(matrix, row, slots, follow) or ()
+            for slot in joined[1:]:
+                self._merge(matrix, joined[0], slot, total)
             return wrong(given, expected, Note("hint.no-such-cluster"), "no-such-cluster"), True
         honest, margin = self._heights(matrix, a, b, total), self._margin(matrix, a, b)
         entry = Entry("", height, honest, self.places, margin) if height else None

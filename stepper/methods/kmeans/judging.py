@@ -34,8 +34,6 @@ from stepper.homework.verdicts import (
 from stepper.methods.kmeans.passes import Passes, PassRules, RoundState
 from stepper.methods.kmeans.paths import MOST_MISSING, KMeansPaths
 
-MOST_TIES = 4  # ends of a round that may stand for a miscopied one
-
 
 def groups_in(clusters: Ints) -> list[Group]:
     return [tuple(group.tolist()) for group in groups_of(clusters) if len(group)]
@@ -94,7 +92,7 @@ class KMeansJudge(KMeansPaths):
                     hint = Note("task.hand-in.working.kmeans.rounds")
                     verdict = replace(verdict, hint=hint, working=())
                 due = ends or self._ends(passes, state)
-                if not (end := follow.step(new, due[:MOST_TIES] if is_due else [], is_early)):
+                if not (end := follow.step(new, due if is_due else [], is_early)):
                     yield replace(verdict, asked=False).at("rounds", number)
                     continue
                 if end is not new and is_due:
