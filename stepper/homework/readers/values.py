@@ -90,7 +90,8 @@ def by_shape(header: Sequence[Group], rows: dict[Group, list[Numeral]]) -> list[
         }
         if all(len(columns[row]) == len(rows[row]) for row in rows):
             cells = [Between(r, *x) for r in rows for x in zip(columns[r], rows[r], strict=True)]
-            if len({cell.number.value for cell in cells if cell.left == cell.right}) < 2:
+            diagonal = {round(cell.number.value, 6) for cell in cells if cell.left == cell.right}
+            if len(diagonal) < 2:  # rounded, because an arc cosine can give 2e-08 for 0
                 return [cell for cell in cells if cell.left != cell.right]
     raise Unreadable("matrix")
 
