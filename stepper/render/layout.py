@@ -254,7 +254,7 @@ def _plot_ems(plot: Plot) -> tuple[float, float]:
         pitch = 1.36 if plot.margin else 1.08
         return _widest(plot.y.names) / 0.58, pitch * len(plot.y.names) + titles + 2.2
     if 0 < len(plot.x.names) <= MOST_NAMES / 2:
-        return min(_widest(plot.x.names) + 0.35, 1.5) * len(plot.x.names) + 4, titles + 5.5
+        return min(_widest(plot.x.names) + 0.35, 1.5) * len(plot.x.names) + 4, titles + 6
     for layer in plot.layers:
         if isinstance(layer, Points) and len(layer.labels) == len(layer.xy) > 5:
             on_leaders = max(len(plain(label)) for label in layer.labels.values()) > 2
