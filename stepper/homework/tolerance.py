@@ -64,7 +64,8 @@ def match(number: Numeral, honest: Iterable[float], places: int, margin: float =
         return Match.RIGHT
     if decimals >= places or gap > 0.5 * 10.0**-decimals:
         return Match.WRONG
-    if gap > 0.5 * 10.0 ** np.floor(np.log10(max(*map(abs, values), 10.0**-places))):
+    first_digit = 10.0 ** np.floor(np.log10(max(*map(abs, values), 10.0**-places)))
+    if gap > 0.5 * first_digit and (decimals < 2 or not number.value):  # a frame shows two
         return Match.WRONG  # not even the first digit is kept, as in 1 for 0.5
     digits = abs(number.value) * 10**decimals
     enough = digits >= 100 or (decimals == places - 1 and digits >= 10)

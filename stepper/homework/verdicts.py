@@ -72,6 +72,7 @@ class FollowThrough:
         self.forks: list[tuple[int, bool]] = []  # each slip's ways on; whether its mark is lost
         self._balance = 0  # the right numbers so far, less the wrong and the blank ones
         self.is_early = False  # the row in hand belongs to a later step
+        self._said: list[Row] = []  # the rows so far, but for those that were passed over
         self._has_table = False  # so it may earn something even with a wrong choice
 
     def choice(self, *ways: T, is_lost: bool = False) -> T:
@@ -83,7 +84,8 @@ class FollowThrough:
     def rows(self, rows: Sequence[Row]) -> Iterator[tuple[int, Row]]:
         """The rows to judge, with their numbers. One that is written twice counts once."""
         for number, row in enumerate(rows):
-            self.is_early = rows.index(row) == number
+            self.is_early = row not in self._said
+            self._said.append(row)
             self._has_table = any(isinstance(value, dict) for value in row.values())
             while self.is_early:
                 self.is_early = False
@@ -100,6 +102,8 @@ class FollowThrough:
         if comes_later and due:
             ways.append((due[0], True))
         step, self.is_early = self.choice(*ways, is_lost=not self._has_table)
+        if step is None:
+            self._said.pop()
         return step
 
     def carries_any(self, entry: Entry) -> bool:

@@ -149,6 +149,17 @@ def test_a_slip_in_a_table_of_distances_is_followed_through():
     assert stepper.check(fit, table, working=["distances"]).score == (7 / 8 + 1) / 2
 
 
+def test_a_small_number_rounded_to_two_decimals_is_only_coarse():
+    tree = stepper.agglomerate([0, 0.006, 0.05], "single")
+    assert stepper.check(tree, "1 + 2: 0.01\n{1, 2} + 3: 0.044").steps[0].status == "coarse"
+
+
+def test_a_row_that_is_miscopied_from_a_later_one_does_not_spoil_that_one():
+    task = checker("divide", 0)
+    _, *rest = task.solution()["splits"]
+    assert score(task, {"splits": [rest[-2], *rest]}) == score(task, {"splits": rest}) == 0.8
+
+
 def test_a_form_gives_nothing_away():
     short, long = (stepper.kmeans([0, 2, 3, 10], centres=c) for c in ([0, 10], [0, 2]))
     assert Checker(short).form() == Checker(long).form()
