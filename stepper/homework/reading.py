@@ -53,9 +53,9 @@ def _read_as_named(rubric: Rubric[Any], text: str) -> tuple[ReadAnswer, bool]:
     sheet, usual = TypedSheet(text, rubric.labels, rubric.spellings, rubric.facts), None
     for reader in rubric.readers():
         answer = _attempt(reader, sheet)
-        doubts = sheet.faults
-        if not sheet.faults:
-            sheet.audit_arithmetic(rubric.terms_of)
+        sheet.audit_arithmetic(rubric.terms_of)
+        doubts, notes = sheet.faults, sheet.guesses + sheet.skipped + sheet.objections
+        if not doubts and (usual or notes or _wordy(sheet)):
             slips = [verdict for verdict in best_way(rubric, answer)[1] if not verdict.right]
             if not slips:
                 return ReadAnswer(rubric, answer, sheet.objections), True
@@ -121,8 +121,7 @@ def _doubts_on(slips: list[Verdict], sheet: TypedSheet) -> list[Unreadable]:
     wrong = [x.number.text for x in slips[0].entries if x.fit < Match.SHORT]
     is_odd = any(slip.status in LACKING or slip.slip == "object-twice" for slip in slips)
     if is_odd:  # what seems to be missing may have been said in words
-        wordy = (line for line, tokens in sheet.sentences if tokens.shape.count("w") > FEW_WORDS)
-        return sheet.guesses + sheet.skipped + [Unreadable("remark", line) for line in wordy]
+        return sheet.guesses + sheet.skipped + _wordy(sheet)
     if not wrong:  # no remark puts a wrong number right, but one may change a choice
         return sheet.guesses + sheet.skipped
     # A guess at a word or a move is borne out if the only slip stands on another line.
@@ -131,6 +130,11 @@ def _doubts_on(slips: list[Verdict], sheet: TypedSheet) -> list[Unreadable]:
         for doubt in sheet.guesses
         if slips[1:] or doubt.note.key not in LOCAL or not doubt.line or wrong[0] in doubt.line.text
     ]
+
+
+def _wordy(sheet: TypedSheet) -> list[Unreadable]:
+    lines = (line for line, tokens in sheet.sentences if tokens.shape.count("w") > FEW_WORDS)
+    return [Unreadable("remark", line) for line in lines]
 
 
 def _how_far(reading: ReadAnswer, text: str) -> tuple[int, int, int]:

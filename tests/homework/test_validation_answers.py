@@ -36,6 +36,7 @@ ANSWERS = [
     (indices("rand"), "The Rand index is 0.676.", None),
     (indices("rand"), "0.676", None),
     (indices("rand"), "92/136", None),
+    (indices("rand"), "- TP = 20 - FP = 20 - RI = 0.676", None),
     (
         indices("rand"),
         "TP + FP = C(6,2)+C(6,2)+C(5,2) = 40\nTP = 10+6+3+1 = 20, so FP = 20\nFN = 24, TN = 72\n"

@@ -59,7 +59,7 @@ def without_arithmetic(text: str, numbered: bool = True) -> tuple[str, list[Equa
 def _without_formula(found: re.Match[str]) -> str:
     """As the middle of `s = (b - a) / max(a, b) = 0.8`. Two operands side by side are prose."""
     outline = re.sub(BRACKETS, "()", found[1])
-    is_formula = re.search(r"[*/²√Σ∑]|\) ?[-+]|[\d)] - |(min|max) ?\(", outline)
+    is_formula = re.search(r"[*/²√Σ∑]|\) ?[-+]|(min|max) ?\(", outline)
     is_other = re.search(r"[\w)] \w", outline) or re.fullmatch(SUM, found[1].strip())
     return "" if is_formula and not is_other else found[0]
 

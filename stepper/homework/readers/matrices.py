@@ -24,7 +24,9 @@ def sides_of(subject: Tokens) -> list[Group]:
 
 def cells_in(sheet: TypedSheet, tokens: Tokens, newest: Group = ()) -> list[Between]:
     """Cells such as `d(1, {2, 4}) = 8.12`, or a row such as `from A: 5 to B, 7 to C`."""
-    cells = []
+    cells: list[Between] = []
+    if not (any(token.key for token in tokens) or tokens.flat.has("n.*n")):
+        return cells
     for key, _, subject, values in statements(sheet, tokens):
         if key == "d" and subject.has("[=:]$") and len(sides := sides_of(subject)) == 2:
             cells.append(Between(sides[0], sides[1], sheet.number(values)))

@@ -93,6 +93,8 @@ class TypedSheet:
 
     def rest(self, tokens: Tokens) -> Tokens:
         """The tokens that are not ticked off yet."""
+        if self.taken.isdisjoint(token.id for token in tokens.flat):
+            return tokens
         return Tokens(t for t in tokens if any(x.id not in self.taken for x in t.flat))
 
     def guess(self, key: str, /, **values: Any) -> None:

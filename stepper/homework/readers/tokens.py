@@ -2,8 +2,9 @@
 
 import re
 from collections import UserList
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import count
 
 from stepper.homework.form import Group
@@ -23,7 +24,7 @@ class Token:
     id: int = field(default_factory=count().__next__)  # copies keep it, so it is ticked off once
 
     def says(self, words: str) -> bool:
-        return self.kind in "wc" and bool(re.fullmatch(words, self.text))
+        return self.kind in "wc" and _is_one_of(words, self.text)
 
     @property
     def members(self) -> Group:
@@ -41,6 +42,9 @@ class Token:
 
 
 class Tokens(UserList[Token]):
+    def __iter__(self) -> Iterator[Token]:
+        return iter(self.data)  # much quicker than UserList's own
+
     @property
     def shape(self) -> str:
         return "".join(token.kind for token in self.data)
@@ -101,9 +105,16 @@ class Tokens(UserList[Token]):
 
     def spelt_out(self, named: Mapping[str, Group]) -> "Tokens":
         """With its members in the place of each cluster's name."""
+        if named.keys().isdisjoint(token.text for token in self.flat.data):
+            return self
         return Tokens(
             replace(t, kind="o", groups=(named[t.text],), doubtful=False, key="")
             if t.text in named
             else replace(t, inner=t.inner.spelt_out(named) if t.inner else t.inner)
             for t in self.data
         )
+
+
+@lru_cache(maxsize=4096)
+def _is_one_of(words: str, text: str) -> bool:
+    return bool(re.fullmatch(words, text))

@@ -7,6 +7,8 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
 
 from stepper.core.data import Floats, is_list
 from stepper.homework.form import Answer, Group, Row
@@ -203,16 +205,25 @@ class RoundReader:
         groups = (group for _, group in sorted(own["clusters"].items()))
         means = np.array([self.middle(self.points[list(group)], axis=0) for group in groups])
         late = [(None, point) for _, point in after["centres"] if _is_one_of(point, means)]
-        cells, stale = values.Cells(), False
-        for place, point in own["centres"] + late:
-            if self._is_old(point) and not _is_one_of(point, means):
-                self.sheet.guess("old-centres")
-                stale = True
-                continue
-            nearest = np.abs(means - [number.value for number in point]).sum(axis=1).argmin()
-            place = sorted(own["clusters"]).index(place) if place in own["clusters"] else nearest
-            for column, number in enumerate(point):
-                put(cells, (int(place), column), number)
+        is_odd, order = (
+            misplaced(own["clusters"].values(), len(self.points)),
+            sorted(own["clusters"]),
+        )
+        fresh = [
+            x for x in own["centres"] if is_odd or _is_one_of(x[1], means) or not self._is_old(x[1])
+        ]
+        if stale := len(fresh) < len(own["centres"]):
+            self.sheet.guess("old-centres")
+        cells, late = values.Cells(), late if len(fresh) < self.k else []
+        for some in (x[at : at + self.k] for x in (fresh, late) for at in range(0, len(x), self.k)):
+            gaps = cdist(
+                np.clip([[x.value for x in point] for _, point in some], -1e99, 1e99), means
+            )
+            for at, place in zip(*linear_sum_assignment(gaps), strict=True):
+                place = gaps[at].argmin() if gaps[at].min() < 0.051 else place
+                place = order.index(some[at][0]) if some[at][0] in order else int(place)
+                for column, number in enumerate(some[at][1]):
+                    put(cells, (place, column), number)
         opening = [point for _, point in self.rounds[1]["centres"][:1] if self.rounds[2:]]
         is_shifted = any(_is_one_of(point, self.history[0]) for point in opening)
         if (
