@@ -155,12 +155,7 @@ class TreeLesson(DistanceLesson[T]):
     ) -> Layout:
         """The more objects there are, the more of the frame the tree takes."""
         if not self.large:
-            # Under ten rows and above a key, the partition is left to the tree.
-            has_band = self.names.renames_objects and not self._beside_matrix.is_key
-            is_full = has_band and len(self.trace.data) in ((9, 10) if self.map.remark else (10,))
-            numbers = stacked(
-                (matrix, FIT), (working, FIT), *([] if is_full else [(partition, FIT)])
-            )
+            numbers = stacked((matrix, FIT), (working, FIT), (partition, FIT))
             return beside((numbers, FIT), (stacked((objects, 1), (tree, 1.1)), 1))
         if self.dendrogram.sideways:
             rest = stacked((matrix, 4.3), (beside((working, 1.15), (objects, 1)), 5.7))

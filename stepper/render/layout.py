@@ -101,14 +101,20 @@ class _Ruler:
         return min(size, GROWN)
 
     def _thinned(self, column: Split, box: Box) -> Split:
-        """Pseudocode takes its room from a partition or a lesser picture, and not from the type."""
-        parts = [*column.parts]
-        if self.scene.shows_listing and not self.scene.enlarged:
-            if self.need(column, box.width, self.floor) > box.height:
-                parts = [part for part in parts if not isinstance(part[0], Groups)]
-            plots = [part for part in parts if isinstance(part[0], Plot)]
-            if len(plots) > 1 and self._least(column, box.width) > box.height:
-                parts.remove(min(plots, key=lambda part: self._least(part[0], box.width)))
+        """A partition gives way to the rows of a table. Pseudocode also displaces a lesser plot."""
+        if self.scene.enlarged:
+            return column
+        parts, width, floor = [*column.parts], box.width, self.floor
+        rest = Split(False, tuple(part for part in parts if not isinstance(part[0], Groups)))
+        groups = [
+            self._least(part, width) + GAP_DOWN for part, _ in parts if isinstance(part, Groups)
+        ]
+        if groups and (self.scene.shows_listing or isinstance(parts[0][0], Table)):
+            is_full = self.need(rest, width, floor) + sum(groups) > box.height
+            parts = [*rest.parts] if is_full else parts
+        plots = [part for part in parts if isinstance(part[0], Plot)]
+        if self.scene.shows_listing and len(plots) > 1 and self._least(column, width) > box.height:
+            parts.remove(min(plots, key=lambda part: self._least(part[0], width)))
         return Split(False, tuple(parts))
 
     def _shared(
