@@ -23,7 +23,9 @@ from stepper.homework.readers.newick import newick_file
 from stepper.homework.readers.tokens import Token, Tokens
 from stepper.homework.readers.wording import HEDGE, SIGN_OFF, without_markup
 
-SENTENCE_END = r"(?<=[^\s.])(?:(?<!\b[a-z])|(?<=, [a-z]))[.!] +(?=[A-ZÀ-Ž\u2e80-\U000fffff]|\w\d)"
+SENTENCE_END = (
+    r"(?<=[^\s.])(?:(?<!\b[a-z])|(?<=, [a-z]))[.!] +(?=[A-ZÀ-Ž\u2e80-\U000fffff]|\w[\d(])"
+)
 RULED_HEADER = r"(?im)^ *(step|krok|schritt|步骤|round|iter\w*|\w+) *(?:\|[^|=:,\n]*[a-z]{3}.*){2}$"
 LONGEST_LINE = 3_000
 MOST_WORDS = 8  # a sentence with more may well say something that no reader understands

@@ -24,6 +24,7 @@ from stepper.methods.agglomerate.trace import Tree
 
 SPELLINGS = {"d": DISTANCE, "branch": rf"[ℓlLδ](?=\()|{BRANCH}"}
 CUTTING = any_of("cut* řez* schnit* cięc* 切 剪")
+THESE = any_of("these those both")
 NAMING = r"(?:cluster|call it|→) ([A-Z][a-z]+)\b"
 
 
@@ -247,7 +248,12 @@ class MergeReader(TreeReader):
             self._merge_all(tuple(range(len(self.labels))), height)
             return True
         is_due = last and len(self.own) > 1 and is_near(height, self.right.heights[len(self.rows)])
-        union = self._next(rows) if is_due and (len(self.own) == 2 or not is_newest) else ()
+        is_told = (
+            len(self.own) == 2
+            or not is_newest
+            or self.sheet.sentences[self.sheet.place][1].says(THESE)
+        )
+        union = self._next(rows) if is_due and is_told else ()
         if union:  # "then C joins them at 6"
             self.sheet.guess("pair")
             self._merge_all(tuple(union), height)

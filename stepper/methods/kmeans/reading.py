@@ -162,11 +162,18 @@ class RoundReader:
             if said.key == "within_ss":
                 if is_total and said.cluster is None and len(said.values.only("n")) != self.k:
                     put(self.rounds[-1], "within_ss", sheet.number(said.values))
+                elif own is not None and not is_last:
+                    members = self.points[list(self.rounds[-1]["clusters"][own])]
+                    gaps = np.abs(members - self.middle(members, axis=0))
+                    sheet.verify(
+                        said.values[:1], (gaps ** (2 if self.middle is np.mean else 1)).sum()
+                    )
             elif said.key == "d":
                 for row in said.subject.flat.only("o").members[:1]:
                     sheet.verify(said.values[:1], self._gaps(row))
             elif (said.key or is_bare) and (self.width == 1 or said.values.shape != "n"):
-                self._centres(said, own, is_total)
+                is_ahead = tokens.has("[nb]w$") and tokens[-1].says("for|of|with")  # of the next
+                self._centres(said, None if is_ahead else own, is_total)
 
     def _centres(self, said: Statement, own: int | None, is_total: bool) -> None:
         """Note each point with the cluster that its name or its place ties it to, if any."""

@@ -23,7 +23,7 @@ SPELLINGS = {
     "sums": r"[rRS]|[uU](?=[(_])|" + any_of("sums? totals? divergen* souč* 行和"),
     "q": "[QM]|q",
     "d": r"[dDδ](?=[(_]|\w\w ?=)|" + any_of("distances?"),
-    "branches": rf"[ℓlLbv](?=[(_])|{BRANCH}",
+    "branches": rf"[ℓlLbv](?=[(_])|{BRANCH}|internal|inner",
 }
 JOINING = f"{MERGING}|" + any_of(
     "neighbou?r* pair* pick* choose take cherry soused* dvojic* nachbar* sąsiad* 连 邻"

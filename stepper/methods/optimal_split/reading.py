@@ -29,7 +29,7 @@ ITEMS, BRACKETED = "[no](?:[-,]?[no])*", "(?<!s)b|b(?!=)|(?<=bb)n(?=:|$)"
 IN_WORDS = (
     f"(?<=c[:=]){ITEMS}",  # Segment 1: 2, 3
     f"(?<=j){ITEMS}(?:&[no](?![,-]))?(?![^j]*n-n)",  # objects 3, 4 and 5
-    "[no]-[no]|(?<=-[no],)[no](?!-)|[no](?=,[no]-)",  # ranges
+    "[no]-[no]|(?<=-[no],)[no](?!-)|(?<![s=])[no](?=,[no]-)",  # ranges
     "(?:(?<=^[cw])|(?<=^[cw];))[no](?:,[no])*(?=;?n;?n$)|o(?:,o)*[,&]o",  # a table's row; a list
 )
 SPELLINGS = {

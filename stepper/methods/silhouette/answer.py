@@ -38,6 +38,7 @@ MISTAKES = (
     *("itself-counted", "sum-for-mean", "all-other-clusters", "farthest-cluster"),
     *("nearest-object", "a-minus-b", "not-the-larger", "alone-is-not-zero", "mean-of-means"),
 )
+ORDINALS = ("first", "second", "third")
 MOST_TERMS = 12
 
 
@@ -86,6 +87,7 @@ class SilhouetteRubric(QuantitiesRubric[SilhouetteRules]):
         key, before, subject, _ = statement
         tokens = (subject + before).flat
         clusters = [t.index for t in tokens if t.says(rf"(?:{PART}|[CK]|[簇类])\d+")]
+        clusters += [ORDINALS.index(t.text) for t in tokens if t.text in ORDINALS]
         if key == "d":
             return None
         if key == "coefficient" or subject.says("(?i)clustering|overall|coefficient|score|index"):
