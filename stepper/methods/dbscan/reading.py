@@ -46,6 +46,8 @@ class DensityReader:
         clusters += [own for own in self.likely if {*own}.isdisjoint(sum(clusters, noise))]
         if clusters and not noise:  # what is in no cluster is noise
             noise = tuple(sorted(set(range(self.n)) - set(sum(clusters, ()))))
+        if not clusters and any(tokens.has("c") for _, tokens in self.sheet.sentences):
+            self.sheet.guess("partition")  # clusters are named, but their members were not found
         has_kinds = any(own.get("kind", "noise") != "noise" for own in self.kinds)
         result = [{"clusters": [*dict.fromkeys(clusters), noise]}] if clusters or noise else []
         kinds = self.kinds if has_kinds else []

@@ -82,3 +82,9 @@ def test_the_site_accepts_a_neighbourhood_with_or_without_its_own_object():
     answers = right_answers(Checker(FIT).rubric)
     first = (sum(answer["neighbourhoods"][0]["neighbours"], ()) for answer, _ in answers)
     assert {tuple(sorted(rows)) for rows in first} == {(0, 1, 2, 3), (1, 2, 3)}
+
+
+def test_clusters_that_are_named_but_not_found_cost_no_mark():
+    rows = (f"{name}: core, cluster {FIT.labels[name]}" for name in "ABCDFGHJ")
+    rest = "; E: border, cluster 1; K: border, cluster 2; L: noise"
+    assert stepper.check(FIT, "; ".join(rows) + rest).correct is not False
