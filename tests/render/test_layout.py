@@ -71,7 +71,7 @@ def test_a_still_for_a_phone_has_every_panel_and_the_words_first():
 
 
 def test_a_partition_gives_way_to_a_whole_matrix_and_can_still_be_chosen():
-    table = stations(10, 2, "Regional water board, station {}") * (1, 30)
+    table = stations(10, 2, "Regional water board, station {}") * [1, 30]
     scene = stepper.film(stepper.agglomerate(table))[3]
     assert "partition" not in draw(scene).parts
     assert "partition" in draw(scene.only(["partition", "tree"])).parts
