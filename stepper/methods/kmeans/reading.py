@@ -57,7 +57,9 @@ class RoundReader:
         check_given(self.sheet, self.points, None)
         find_clusters(self.sheet, self.k)
         self.sheet.read_each(self._sentence)
-        if self.distances or self.placed or (len(self.rounds) == 2 and self.rounds[1]["distances"]):
+        is_lone_table = len(self.rounds) == 2 and self.rounds[1]["distances"]
+        has_more_rounds = len(np.unique(self.history, axis=0)) > 2  # which it may have skipped
+        if self.distances or self.placed or (is_lone_table and has_more_rounds):
             self.sheet.guess("partition")
         return self._answer() if self.rounds[1:] else {}
 
