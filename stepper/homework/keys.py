@@ -75,6 +75,7 @@ def _first_turn(rubric: Rubric[Any], path: Answer, way: Way[Any]) -> Blank | Non
 
 def number_key(entry: Entry, mistakes: Sequence[tuple[Way[Any], float]], words: Words) -> Json:
     exact, reach = float(entry.honest[0]), half_unit(entry.places) + entry.margin
+    reach += NOISE * abs(exact)
     low, high = float(min(entry.honest)) - reach, float(max(entry.honest)) + reach
     entries = [{"low": low, "high": high, **_right(words)}]
     mistakes = [(way, x) for way, x in mistakes if not low <= x <= high and abs(x) < 1e20]

@@ -88,7 +88,8 @@ def written(value: float, places: int) -> str:
 
     Unlike a frame's `Numbers`, it can always be typed on any keyboard: no − and no ·10⁻⁷.
     """
-    text = f"{round(float(value) * (1 + NUDGE), places) + 0.0:.{places}f}"
+    nudge = min(NUDGE * abs(value), 0.01 * 10.0**-places)  # it must not show in a large number
+    text = f"{round(float(value) + math.copysign(nudge, value), places) + 0.0:.{places}f}"
     exact = abs(float(text) - value) <= NOISE * abs(value)
     return text.rstrip("0").rstrip(".") if exact and "." in text else text
 

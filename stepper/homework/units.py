@@ -6,7 +6,10 @@ from typing import Any
 from stepper.homework.form import Answer
 from stepper.homework.numerals import Numeral
 from stepper.homework.rubric import Rubric
+from stepper.homework.tolerance import NOISE
 from stepper.homework.verdicts import Entry, FollowThrough
+
+FEWEST_DIGITS = 3
 
 
 def in_given_units(rubric: Rubric[Any], answer: Answer, power: int) -> Answer:
@@ -28,12 +31,25 @@ def _converted(entry: Entry, power: int) -> Numeral:
     if not (value and exact):
         return entry.number
     gap = math.log10(abs(exact)) - math.log10(abs(value))
-    if not (shift := min(0, power, 2 * power, key=lambda own: abs(gap - own))):
-        return entry.number
+    shift = min(0, power, 2 * power, key=lambda own: abs(gap - own))
     value *= 10.0**shift
     if decimals is None:
         return Numeral(text, value, None)
-    last_digit = 10.0 ** (shift - decimals)
-    if abs(value - exact) < last_digit < abs(value) / 99.5:
-        value = exact
-    return Numeral(text, value, max(decimals - shift, entry.places))
+    if shift:
+        decimals -= shift
+    elif power > 0 and entry.places and not decimals:  # 13.66 millions, written as 13660000
+        digits = f"{abs(value):.0f}"[FEWEST_DIGITS:]
+        decimals = len(digits.rstrip("0")) - len(digits)
+    else:
+        return entry.number
+    last_digit = 10.0**-decimals
+    if abs(value - exact) < last_digit * (1 - NOISE) and last_digit < abs(value) / 99.5:
+        return Numeral(text, exact, max(decimals, entry.places))
+    return Numeral(text, value, decimals)
+
+
+def written_out(exact: float) -> list[float]:
+    """The round numbers that are taken for a large one: 13660000 for 13656500.28, and so on."""
+    spare = len(f"{abs(exact):.0f}") - FEWEST_DIGITS
+    units = [10.0**zeros for zeros in range(spare + 1)]
+    return sorted({to(exact / unit) * unit for unit in units for to in (math.floor, math.ceil)})

@@ -121,3 +121,14 @@ def test_parts_are_one_question_and_pictures_are_its_files():
     files = fromstring(xml).findall("question/questiontext/file")
     assert re.findall('"@@PLUGINFILE@@/(.*?)"', text) == [file.get("name") for file in files]
     assert [fromstring(base64.b64decode(file.text)).tag[-3:] for file in files] == ["svg"] * 3
+
+
+def test_a_number_in_millions_may_be_rounded_as_the_checker_allows():
+    table = "name,x,y\nA,831400000,61200000\nB,825900000,48700000\nC,196300000,22100000\n"
+    gaps = question(TREE, table)[1]
+    tree = stepper.agglomerate(stepper.read_table("t.csv"), "complete")
+    right = [636302459.53, 636302460, 636302000, 636300000, 636000000]
+    for height in [*right, 636302100, 638000000, 640000000]:
+        is_correct = stepper.check(tree, f"A + B: 13660000\n{{A, B}} + C: {height}").correct
+        assert gaps[3].credit(height) == is_correct == (height in right)
+    assert gaps[1].credit(13660000) == 1

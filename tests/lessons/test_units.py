@@ -138,6 +138,18 @@ def test_heights_copied_from_the_frames_are_right(factor):
     assert not checker.mark(answer).correct
 
 
+@pytest.mark.parametrize("factor", [1e6, 1e-5])
+def test_a_mistake_is_named_in_the_frames_unit_too(factor):
+    checker = Checker(stepper.agglomerate(CLUBS[:5] * factor, "average"))
+    single = stepper.agglomerate(CLUBS[:5] * factor / 10.0**checker.power, "single")
+    assert "Single linkage gives" in checker.check(stepper.model_answer(single)).hint
+
+
+def test_a_large_number_in_a_key_has_no_false_cents():
+    split = stepper.optimal_split([12_400_000, 13_150_000, 8_700_000, 9_250_000], 2)
+    assert stepper.model_answer(split).endswith(": 432500000000")
+
+
 @pytest.mark.parametrize("method", ["average", "kmeans", "split", "kmedoids"])
 def test_a_prediction_may_be_in_either_unit(method):
     trace = RUNS[method](CLUBS * 1e6)

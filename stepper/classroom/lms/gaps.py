@@ -24,6 +24,7 @@ from stepper.homework.form import (
 )
 from stepper.homework.keys import Blank, blanks_of, choice_key, number_key
 from stepper.homework.rubric import Rubric
+from stepper.homework.units import written_out
 from stepper.homework.verdicts import FollowThrough
 
 MOST_PATHS = 60  # through the ties of a task
@@ -87,7 +88,7 @@ def _misses_a_tie(rubric: Rubric[Any], paths: list[Answer]) -> bool:
 class _GapMaker:
     def __init__(self, checker: Checker) -> None:
         self.rubric, self.words, self.form = checker.rubric, checker.words, checker.rubric.form
-        self.names = list(self.form.objects)
+        self.names, self.power = list(self.form.objects), checker.power
         self.groups = OwnClusters(len(self.names), self.form.start)
 
     def along(self, path: Answer) -> Iterator[tuple[GapPlace, Gap]]:
@@ -146,6 +147,9 @@ class _GapMaker:
         field = blank.field
         if blank.entry:
             key = number_key(blank.entry, blank.mistakes, self.words)
+            if self.power > 0:
+                rounds = written_out(float(blank.entry.honest[0]))
+                key["entries"] += [{"low": x, "high": x, "right": True} for x in rounds]
             row = column = ""
             if isinstance(field, TableField) and blank.cell:
                 row, column = map(self._head, (field.rows, field.columns), blank.cell)
