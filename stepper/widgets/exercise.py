@@ -213,7 +213,7 @@ def _table(trace: Trace[Any], words: Words) -> str:
     cell = '<{0} style="text-align:right;padding:.1em .8em">{1}</{0}>'.format
     rows = [[cell("th", escape(name)) for name in ["", *table.columns]]]
     rows += [
-        [cell("th", escape(name)), *(cell("td", localised(f"{x:.6g}", words)) for x in values)]
+        [cell("th", escape(name)), *(cell("td", localised(f"{x:.12g}", words)) for x in values)]
         for name, *values in table.itertuples(name=None)
     ]
     body = "".join(f"<tr>{''.join(row)}</tr>" for row in rows)

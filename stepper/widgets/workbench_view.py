@@ -236,7 +236,7 @@ def _cells(table: pd.DataFrame, mark: str) -> list[list[str]]:
     wider = ["…"] if part.shape[1] < table.shape[1] else []
     head = [str(name) for name in (table.index.name or "", *part.columns)]
     body = [
-        [str(label), *(f"{value:.8g}".replace(".", mark) for value in values), *wider]
+        [str(label), *(f"{value:.12g}".replace(".", mark) for value in values), *wider]
         for label, *values in part.itertuples(name=None)
     ]
     longer = [["…"]] if len(part) < len(table) else []

@@ -116,3 +116,9 @@ def test_a_filled_form_outlives_the_server(browser, tmp_path):
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
         expect(page.locator(".stepper-notice:visible")).to_have_count(3, **SLOW)
         expect(page.locator(".answer-work[inert]")).to_have_count(3)
+
+
+def test_the_table_has_every_digit_that_the_answer_needs():
+    tree = stepper.agglomerate([831_412_345, 1_234_567.5, 7])
+    assert ">831412345<" in (html := still(stepper.Exercise("Solve it.", tree)))
+    assert ">1234567.5<" in html

@@ -143,3 +143,13 @@ def test_numbers_are_read_as_typed(phone):
     numbers |= {"3pi/4": 0.75 * math.pi, "½": 0.5, "1 200": 1200}
     read = phone.evaluate("texts => texts.map(StepperForm.number)", [*numbers, "", "2 3", "1/0"])
     assert read == pytest.approx([*numbers.values(), *[math.nan] * 3], nan_ok=True)
+
+
+def test_a_large_height_stays_inside_the_students_tree(phone):
+    firms = {"Nordic Shipping": [0], "Baltic Timber Exports": [2e7], "Thames Water": [1.3e9]}
+    checker = Checker(stepper.agglomerate(named(firms)))
+    mount(phone, checker, value=json.loads(json.dumps(checker.solution())))
+    root = phone.locator(".form-height").last
+    assert root.evaluate(
+        "e => e.getBoundingClientRect().right <= e.ownerSVGElement.getBoundingClientRect().right"
+    )

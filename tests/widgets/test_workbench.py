@@ -174,3 +174,8 @@ def test_a_czech_table_is_pasted_and_stepped_through_in_jupyterlab(lab, tmp_path
     expect(area).to_have_value(CZECH)
     bench.get_by_role("button", name="Use the pasted table").click()
     expect(bench.locator("table").first).to_contain_text("Kraví hora", **SLOW)
+
+
+def test_the_preview_writes_large_numbers_out():
+    view = send(stepper.Workbench("firm,revenue\nA,1210500000\nB,98400000"), linkage="single")
+    assert "'1210500000'" in str(view["preview"])

@@ -179,7 +179,8 @@ class DensityRubric(TraceRubric[DensityRules]):
         yield mistaken(replace(rules, borders="expand"), "border-expanded")
         yield mistaken(replace(rules, borders="noise"), "border-as-noise", True)
         for way in self.source.mistakes(rules.recipe):
-            yield Way(replace(rules, recipe=way.rules), way.note, way.mistake, way.once)
+            if not way.rules.transposed:  # it lacks most objects, so any lone one would fit
+                yield Way(replace(rules, recipe=way.rules), way.note, way.mistake, way.once)
 
     def has_ties(self) -> bool:
         return self.trace.has_shared_border or any(self.other_ways({}))

@@ -61,10 +61,12 @@ function treePicture(form, rows, current) {
   // Names that do not fit side by side stand under each other, and the tree lies beside them.
   const upright = (longest + 8) * leaves.length <= WIDTH;
   const margin = longest + 12;
-  const width = upright ? WIDTH : Math.max(WIDTH, margin + 190);
+  const heightLetters = all.map((node) => (Number.isNaN(node.height ?? NaN) ? 0 : briefly(node.text).length));
+  const beside = Math.max(44, Math.max(...heightLetters) * LETTER + 12); // the room for the root's height
+  const width = upright ? WIDTH : Math.max(WIDTH, margin + 146 + beside);
   const height = upright ? 210 : 24 * leaves.length + 8;
   const at = (place, level) =>
-    upright ? [((place + 0.5) * width) / leaves.length, 182 - 162 * level] : [margin + (width - margin - 44) * level, 16 + 24 * place];
+    upright ? [((place + 0.5) * width) / leaves.length, 182 - 162 * level] : [margin + (width - margin - beside) * level, 16 + 24 * place];
 
   const names = leaves.map((object, place) => {
     const [x, y] = at(place, 0);

@@ -88,3 +88,9 @@ def test_clusters_that_are_named_but_not_found_cost_no_mark():
     rows = (f"{name}: core, cluster {FIT.labels[name]}" for name in "ABCDFGHJ")
     rest = "; E: border, cluster 1; K: border, cluster 2; L: noise"
     assert stepper.check(FIT, "; ".join(rows) + rest).correct is not False
+
+
+def test_a_lone_object_is_not_blamed_on_a_transposed_table():
+    fit = stepper.dbscan(stepper.dataset("four_points"), eps=6, min_points=2)
+    feedback = stepper.check(fit, "N(2) = 2", **WORKING)
+    assert feedback.correct is False and "swapped" not in feedback.hint
