@@ -31,6 +31,7 @@ from stepper.homework.tolerance import MARKING, Tolerance
 from stepper.homework.units import in_given_units
 from stepper.language.words import words_for
 from stepper.lessons.lesson import lesson_for
+from stepper.lessons.measurements import unit_of_values
 from stepper.registry import METHODS
 
 Working = Iterable[str] | None
@@ -130,8 +131,9 @@ class Checker:
         """Quicker than `check`, as it looks for no cause."""
         found = self._read(text)
         with np.errstate(all="ignore"):
-            return not found.doubts and all(
-                v.right for v in best_way(found.rubric, self._converted(found))[1]
+            return not found.doubts and any(
+                all(verdict.right for verdict in best_way(found.rubric, answer)[1])
+                for answer in self._converted(found)
             )
 
     def _read(self, given: Any) -> ReadAnswer:
@@ -152,17 +154,23 @@ class Checker:
         is_run = isinstance(self.right, Trace) and not isinstance(self.rubric, PlainResult)
         return lesson_for(self.right, self.words).fitting_unit().power if is_run else 0
 
-    def _converted(self, found: ReadAnswer) -> Answer:
-        return (
-            in_given_units(found.rubric, found.answer, self.power) if self.power else found.answer
-        )
+    def _converted(self, found: ReadAnswer) -> list[Answer]:
+        """In the frames' unit, or else as squares that were worked out from values in theirs."""
+        if not self.power:
+            return [found.answer]
+        units = [[0, self.power, 2 * self.power]]
+        own = unit_of_values(self.right.data.values).power if isinstance(self.right, Trace) else 0
+        if own > 0:  # in the square of a small unit, any number would pass for 0
+            units.append([2 * own])
+        return [in_given_units(found.rubric, found.answer, powers) for powers in units]
 
     def _feedback(self, found: ReadAnswer) -> Feedback:
         reading = self._printer.write(found.answer)
         if found.doubts:
             return Feedback(MarkedAnswer(), self.words, found.doubts[0], reading=reading)
         with np.errstate(all="ignore"):  # and so may a mistaken rule
-            marks = mark(found.rubric, self._converted(found))
+            tried = (mark(found.rubric, answer) for answer in self._converted(found))
+            marks = max(tried, key=lambda marked: marked.score)
         typed = [reading] if isinstance(self.rubric, SomeNames) else []
         return Feedback(marks, self.words, labels=[*self._labels, *typed], reading=reading)
 

@@ -88,8 +88,9 @@ def written(value: float, places: int) -> str:
 
     Unlike a frame's `Numbers`, it can always be typed on any keyboard: no − and no ·10⁻⁷.
     """
+    value = float(f"{value:.14g}")  # further digits are noise
     nudge = min(NUDGE * abs(value), 0.01 * 10.0**-places)  # it must not show in a large number
-    text = f"{round(float(value) + math.copysign(nudge, value), places) + 0.0:.{places}f}"
+    text = f"{round(value + math.copysign(nudge, value), places) + 0.0:.{places}f}"
     exact = abs(float(text) - value) <= NOISE * abs(value)
     return text.rstrip("0").rstrip(".") if exact and "." in text else text
 

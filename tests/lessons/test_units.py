@@ -145,9 +145,24 @@ def test_a_mistake_is_named_in_the_frames_unit_too(factor):
     assert "Single linkage gives" in checker.check(stepper.model_answer(single)).hint
 
 
+@pytest.mark.parametrize("asked", ["distance", "increase"])
+def test_wards_squares_may_be_worked_out_in_millions(asked):
+    own = stepper.model_answer(stepper.agglomerate(CLUBS[:5], "ward", ward_height="increase"))
+    tree = stepper.agglomerate(CLUBS[:5] * 1e6, "ward", ward_height=asked)
+    assert stepper.check(tree, own).correct
+
+
+def test_a_small_height_needs_only_two_decimals_of_the_unit():
+    tree = stepper.agglomerate([100e6, 100.093e6, 900e6], "single")
+    marks = [stepper.check(tree, f"1 + 2: {x}\n{{1, 2}} + 3: 800") for x in (0.093, 0.09, 0.08)]
+    assert [feedback.correct for feedback in marks] == [True, True, False]
+
+
 def test_a_large_number_in_a_key_has_no_false_cents():
     split = stepper.optimal_split([12_400_000, 13_150_000, 8_700_000, 9_250_000], 2)
     assert stepper.model_answer(split).endswith(": 432500000000")
+    tree = stepper.agglomerate([[0, 0], [5.5e6, 12.5e6]], "ward", ward_height="increase")
+    assert stepper.model_answer(tree).endswith(": 93250000000000")
 
 
 @pytest.mark.parametrize("method", ["average", "kmeans", "split", "kmedoids"])
