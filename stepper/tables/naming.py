@@ -99,6 +99,7 @@ def surely_labels(name: str | None, column: Texts, first: bool) -> bool:
     if name is None:
         return first and len(numbers) > 3 and are_years(numbers) and count_up(numbers)
     is_thing = THING.fullmatch(name) and (first or count_up(numbers))
+    is_thing = is_thing or (CLASS.fullmatch(name) and first and count_up(numbers))  # a cross-table
     is_index = count_up(numbers) and (numbers[0] <= 1 or are_years(numbers))
     return bool(numbers and (KEY.fullmatch(name) or is_thing or (first and not name and is_index)))
 

@@ -49,7 +49,7 @@ def read_large_square(grid: CellGrid, options: ReadingOptions) -> TableReading |
     square = np.require(rest.to_numpy(), requirements="W")
     if square.shape != (count + more, width) or square.dtype.kind not in "if":
         return None
-    is_written = np.tri(*square.shape, block.counts[0] - 1, bool) if is_lower else True
+    is_written = np.tri(len(square), width, block.counts[0] - 1, bool) if is_lower else True
     if not (all(labels or ()) and (np.isfinite(square) == is_written).all()):
         return None
     if is_lower:
