@@ -25,7 +25,9 @@ SPELLINGS = {
     ),
     "means": any_of(r"m(?![-\s]step) μ mu means? střed* prům* mittel* średn* 均值"),
     "variances": any_of("v (?:σ|s|sigma)² (?-i:Σ) (?:[ck]o)?(?:var|warian)* rozptyl* 方差"),
-    "working": any_of("n_?k? σ s sd std sigma f dens* devia* odch* standardab* sums? 标准差"),
+    "working": any_of(
+        r"n_?k? σ s sd std sigma f(?=[\d(_]) dens* devia* odch* standardab* sums? 标准差"
+    ),
 }
 
 
