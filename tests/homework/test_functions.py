@@ -115,3 +115,8 @@ def test_a_matrix_need_be_symmetric_only_up_to_rounding():
 
     found = check_function(angles, "distances", metric="correlation-angle")
     assert found, found
+
+
+def test_a_square_with_any_diagonal_is_marked_by_its_pairs():
+    feedback = stepper.check_function(lambda X: X @ X.T, "distances")
+    assert feedback.correct is False and "Should be: d(0, 1)" in repr(feedback)

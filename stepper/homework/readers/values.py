@@ -90,8 +90,7 @@ def by_shape(header: Sequence[Group], rows: dict[Group, list[Numeral]]) -> list[
         }
         if all(len(columns[row]) == len(rows[row]) for row in rows):
             cells = [Between(r, *x) for r in rows for x in zip(columns[r], rows[r], strict=True)]
-            diagonal = {round(cell.number.value, 6) for cell in cells if cell.left == cell.right}
-            if len(diagonal) < 2:  # rounded, because an arc cosine can give 2e-08 for 0
+            if len({cell.number.value for cell in cells if cell.left == cell.right}) < 2:
                 return [cell for cell in cells if cell.left != cell.right]
     raise Unreadable("matrix")
 
@@ -108,6 +107,8 @@ def matrix_of(labels: Labels, matrix: Any, clusters: Collection[Group]) -> list[
         rows = [[], *rows] if len(rows[0]) == 1 else [*rows, []]
     if len(rows) != len(clusters):
         raise Unreadable("matrix")
+    if all(len(row) == len(rows) for row in rows):  # its shape is sure, whatever its diagonal
+        rows = [row[:i] + row[i + 1 :] for i, row in enumerate(rows)]
     return by_shape(sorted(clusters), dict(zip(sorted(clusters), rows, strict=True)))
 
 
