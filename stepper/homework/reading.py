@@ -85,9 +85,12 @@ def read_values(rubric: Rubric[Any], values: Any) -> ReadAnswer:
 def _namings(rubric: Rubric[Any], text: str) -> Iterator[Rubric[Any]]:
     yield rubric
     data = rubric.by_values
+    others = [rubric.labels.respelt(text)]
     if data is not None and (len(data.columns) == 1 or POINTS.search(text)):
+        others.append(Labels.by_values(data))
+    for labels in filter(None, others):
         named = copy(rubric)
-        named.labels = Labels.by_values(data)
+        named.labels = labels
         yield named
 
 

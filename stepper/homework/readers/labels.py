@@ -46,6 +46,19 @@ class Labels:
         names = [f"({text})" if "," in text else text for text in values]
         return cls(names, {x: y for x, y in zip(data.names, names, strict=True) if not numeral(x)})
 
+    def respelt(self, text: str) -> "Labels | None":
+        """With a text's own spellings, if it has any: `measles` for Measles, `Asp` for Aspirin."""
+        words, aliases = set(re.findall(rf"\b{LETTER}{{3,}}\b", text)), {}
+        lower = {word.lower() for word in words}
+        for word in words - self.rows.keys():
+            names = [name for name in self.names if name.lower().startswith(word.lower())]
+            if len(names) == 1 and (
+                names[0].lower() == word.lower() or names[0].lower() not in lower
+            ):
+                aliases[word] = names[0]
+        known = {alias: self.names[row] for alias, row in self.rows.items()}
+        return Labels(self.names, known | aliases) if aliases else None
+
     def __len__(self) -> int:
         return len(self.names)
 

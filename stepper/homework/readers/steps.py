@@ -44,6 +44,8 @@ def best_parsing(
     has_rival = any(own == rank and other != meaning for own, _, other in found)
     if words := [t.text for t in (tokens if has_rival else parsing.tokens) if t.doubtful]:
         sheet.guess("word", text=words[0])
+    elif re.search(r"(?i)(?<!square )\broot +\(?\d", sheet.line.text):  # the tree's, or √
+        sheet.guess("remark")
     elif has_rival or (tokens.has("^n:[^n]*$") and tokens[0].text == str(step)):
         sheet.guess("pair")
     return parsing, meaning

@@ -67,7 +67,8 @@ REWRITES = {
     r"\\sqrt\{([^{}]*)\}": r"√(\1)",
     r"\\frac\{([^{}]*)\}\{([^{}]*)\}": r"(\1)/(\2)",
     r"\\(?:hat|bar|text|math\w\w) ?\{([^{}]*)\}|\\(?:hat|bar|left|right)\b|[\u0302\u0304]": r"\1",
-    r"(?i)\b(?:(?:square )?root(?: of)? +|sqrt *)(?=[\d(])|√ +": "√",
+    r"(?i)\b(?:(?:square )?root of|square root|(?<![>→] )(?<!the )root) +(?=[\d(])": "√",
+    r"(?i)\bsqrt *(?=[\d(])|√ +": "√",
     r"\\approx|~=?|≐": "=",
     r"\\cup\b": "+",
     r"\|([A-Z]{2})\|(?= ?=)": r"\1",  # the length of the segment AB

@@ -28,7 +28,7 @@ THESE = any_of("these those both")
 NAMING = r"(?:cluster|call it|→) ([A-Z][a-z]+)\b"
 
 
-class Step(NamedTuple):
+class ToldMerge(NamedTuple):
     kind: str  # "pair" of clusters, "unions" that are each made of several, or "" for no merge
     clusters: list[Group]
 
@@ -125,6 +125,8 @@ class MergeReader(TreeReader):
         sheet, before = self.sheet, self.own.newest
         (rest, said), step = best_parsing(sheet, tokens, len(self.rows) + 1, self._fit)
         height, groups = numeral(said[0].text) if said else None, [*dict.fromkeys(rest.groups)]
+        if said and not height:
+            sheet.guess("number", text=said[0].text[:40])
         if len(self.own) == 1 and not tokens.has(r"\+") and (tokens.says(CUTTING) or not height):
             self._cut(groups)
         elif not self._is_read(tokens, step, groups, height, cells):
@@ -142,7 +144,7 @@ class MergeReader(TreeReader):
     def _is_read(
         self,
         tokens: Tokens,
-        step: Step,
+        step: ToldMerge,
         groups: list[Group],
         height: Numeral | None,
         cells: list[values.Between],
@@ -209,7 +211,7 @@ class MergeReader(TreeReader):
         unions = ({*self.right.members_of(n + join)} for join in tied)
         return next((own for own in unions if own >= rows and self.own.holding(own)[1:]), set())
 
-    def _fit(self, parsing: Parsing) -> tuple[int, Step] | None:
+    def _fit(self, parsing: Parsing) -> tuple[int, ToldMerge] | None:
         """What a line means if it is taken in this way, and how likely that is."""
         own, (tokens, height) = self.own, parsing
         groups, signs = list(dict.fromkeys(tokens.groups)), tokens.shape.count("+")
@@ -222,21 +224,21 @@ class MergeReader(TreeReader):
             is_inside = set(sum(clusters, ())) <= set(sum(new, ()))
             if is_list or (is_inside and (len(new) == 1 or not tokens.has("[+w-]"))):
                 if len(new) == 1 and len(parts := own.holding(new[0])) == 2:
-                    return 5, Step("pair", parts)
-                return (3, Step("unions", new)) if height else None
+                    return 5, ToldMerge("pair", parts)
+                return (3, ToldMerge("unions", new)) if height else None
         is_told = height or tokens.has("b[|w]b|-") or self.sheet.line == self.sheet.sentences[-1][0]
         if not new and len(clusters) == 2 and (is_told or not is_list):
-            return 5, Step("pair", clusters)
+            return 5, ToldMerge("pair", clusters)
         if not new and len(clusters) > 2 and height and height[0].text != "0" and signs != 1:
-            return 3, Step("unions", [sum(clusters, ())])
+            return 3, ToldMerge("unions", [sum(clusters, ())])
         if len(own) > 1 and (new or (signs and len(clusters) > 2)):  # no step gave such clusters
             sides = [tuple(sorted(sum(side.groups, ()))) for side in tokens.find("[^+>]+")[:2]]
             sides = sides if signs else groups
             is_pair = len(sides) == 2 > signs and all(sides) and not set(sides[0]) & set(sides[1])
-            return (2, Step("pair", sides)) if is_pair else None
+            return (2, ToldMerge("pair", sides)) if is_pair else None
         if signs and groups:  # a cluster with itself
-            return 1, Step("pair", groups * 2)
-        return 4 if is_list else 1, Step("", clusters)
+            return 1, ToldMerge("pair", groups * 2)
+        return 4 if is_list else 1, ToldMerge("", clusters)
 
     def _lone_height(self, height: Numeral, rows: set[int]) -> bool:
         """A number with no pair belongs to the merge before it, or to the one that is due."""
