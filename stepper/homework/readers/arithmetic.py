@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -48,8 +48,8 @@ class Equation(NamedTuple):
         return [(value, _terms(tree)) for tree, value in found]
 
 
-def without_arithmetic(text: str, numbered: bool = True) -> tuple[str, list[Equation]]:
-    """The line with results alone, and what was taken out. If `numbered`, 1 + 2 may be a merge."""
+def without_arithmetic(text: str, numbered: Collection[str]) -> tuple[str, list[Equation]]:
+    """The line with results alone, and what was taken out. `numbered` are labels such as 1 or 2."""
     text, equations = re.sub(FORMULA, _without_formula, text), list[Equation]()
     while (shorter := re.sub(LINK, partial(_shortened, equations, numbered), text)) != text:
         text = shorter
@@ -64,15 +64,19 @@ def _without_formula(found: re.Match[str]) -> str:
     return "" if is_formula and not is_other else found[0]
 
 
-def _shortened(equations: list[Equation], numbered: bool, found: re.Match[str]) -> str:
+def _shortened(equations: list[Equation], numbered: Collection[str], found: re.Match[str]) -> str:
     sign, link = found[1] or "", found[2]
-    is_sum = re.search(rf"[√*/^²|]|{CALLS}|\d[.,]\d+ ?[-+] ?\d+[.,]|\d\.\d+ ?[-+]", link)
-    if not is_sum and (not numbered or link.count("+") > 1):
-        is_sum = re.fullmatch(r"\d+(?: ?[-+] ?\d+)+", link)
+    is_sum: Any = re.search(
+        rf"[√*/^²|]|{CALLS}|\d[.,]\d+ ?[-+] ?\d+[.,]|\d\.\d+ ?[-+]|\+ ?[DVL]\(", link
+    )
+    result = re.match(rf"{SUM}(?![√π(°]| ?%)", found.string[found.end() :])
+    if not is_sum and re.fullmatch(r"[\d.,]+(?: ?[-+] ?[\d.,]+)+", link):  # or else a merge
+        has_others = {*re.findall(r"[\d.]+", link)} - {*numbered}
+        adds_up = has_others and result and Equation(link, result[0].rstrip(".,")).holds()
+        is_sum = not numbered or link.count("+") > 1 or adds_up
     is_middle = sign and re.search(r"^[^({\[]*$|\d ?[-+] ?\d", link)
     if not (is_sum or is_middle) or re.fullmatch(rf"[dDVL]²? ?{BRACKETS}|mean\([^,;]*\)", link):
         return found[0]
-    result = re.match(rf"{SUM}(?![√π(°]| ?%)", found.string[found.end() :])
     if result and (sign or not re.search(r"[-+*/^] ?$", found.string[: found.start()])):
         equations.append(Equation(link, result[0].rstrip(".,")))
     return sign

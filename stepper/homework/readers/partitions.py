@@ -14,7 +14,7 @@ from stepper.homework.readers.wording import AND, PART
 
 ASSIGNED = "(?:(?:o,?)+w*[:=>-]?|n[:=>])w*[cn][,;]?"
 # Here G is objects that are run together, and & is "and", which may begin the next list.
-LIST = r"[bG]|o-o|o(?:(?:[,+]o)+|(?:;o)+(?!o|,o)|(?:o(?!,o))*)(?:,?&o(?![,+]o))?"
+LIST = r"[bG]|o-o|o(?:(?:[,+]o)+|(?:;o)+(?!o|,o)|(?:o(?!,o))*)(?:,?&o(?![,+]?o))?"
 
 
 class Listed(NamedTuple):
@@ -33,8 +33,10 @@ def assignments(sheet: TypedSheet, tokens: Tokens, k: int) -> dict[int, str]:
     for run in tokens.runs("b|(?<![n,])n(?:,?n)*$"):
         numbers = ",".join(token.text for token in tokens[run].flat.only("n")).split(",")
         is_list = len(numbers) == n > len(set(numbers)) and len(set(numbers)) <= k
-        if is_list and all(map(str.isdigit, numbers)) and not tokens[: run.start].has("[onb]"):
-            sheet.take(tokens[run], numbers=True)
+        head = tokens[: run.start].flat.only("on")  # it may say "for A to F"
+        is_of_all = not head or head.members in ((0, n - 1), tuple(range(n)))
+        if is_list and is_of_all and all(x.removeprefix("-").isdigit() for x in numbers):
+            sheet.take(head + tokens[run], numbers=True)
             return dict(enumerate(numbers))
     for run in tokens.runs(f"(?:{ASSIGNED})+")[:1]:
         pairs = [(own[:-1], own[-1]) for own in (x.only("onc") for x in tokens[run].find(ASSIGNED))]
@@ -89,14 +91,15 @@ def lists_in(sheet: TypedSheet, at: int) -> Iterator[Listed]:
         is_braced = is_bracket and (first.text[0] == "{" or first.inner.has("[ob]"))
         is_named = re.search("c[:=]w?$", before) and not re.match("w[^q]|=", after)
         is_labels = len(rows) == len(sheet.labels) > len({*rows})  # 1 1 2 2
-        if rows and not is_labels and not (before.endswith("q") and after.startswith("=")):
+        is_heading = re.match(f"[:=](?:n,?){{{len(sheet.labels)}}}", after)  # (A to D): 1 1 2 2
+        if rows and not (is_labels or is_heading or (before.endswith("q") and after[:1] == "=")):
             is_sure = is_braced if is_bracket else bool(is_named)
             yield Listed(at, run, rows, is_sure, is_bracket and not is_sure)
 
 
 def _kind(token: Token, before: str, is_free: bool) -> str:
     is_value = token.kind == "n" and re.search("qc?[=:w]{0,2}(?:n[,;&]?)*$", before)
-    if re.fullmatch(AND, token.text) and (token.kind != "o" or token.doubtful):
+    if re.fullmatch(f"{AND}|with", token.text) and (token.kind != "o" or token.doubtful):
         return "&"
     if token.members and is_free and not (is_value or token.doubtful):
         return "b" if token.kind == "b" else "G" if token.members[len(token.groups) :] else "o"

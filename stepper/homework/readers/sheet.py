@@ -46,6 +46,7 @@ class TypedSheet:
         self.sentences: list[tuple[SheetLine, Tokens]] = []
         self.tree, self.unlexed = newick_file(labels, text), list[Unreadable]()
         lexer, other_case = labels.lexer(spellings or {}), labels.has_other_case(text)
+        numbered = [name for name in labels.rows if name.isdigit()]
         ruled = re.search(RULED_HEADER, text) if "|" in text else None
         for number, row in enumerate([] if self.tree else text.splitlines(), 1):
             line, plain = SheetLine(number, row.strip()), " ".join(labels.masked(row).split())
@@ -57,7 +58,7 @@ class TypedSheet:
             try:
                 if len(plain) > LONGEST_LINE:
                     raise Unreadable("too-long")
-                rest, equations = without_arithmetic(without_markup(plain), labels.are_numbers)
+                rest, equations = without_arithmetic(without_markup(plain), numbered)
                 self.equations += [(line, equation) for equation in equations]
                 for sentence in re.split(rf"{SENTENCE_END}(?![^(]*\))", rest):
                     if not (re.fullmatch(SIGN_OFF, sentence) or re.fullmatch(SIGN_OFF, plain)):

@@ -51,6 +51,8 @@ def statements(sheet: TypedSheet, tokens: Tokens, headings: bool = False) -> Ite
                 yield Statement(
                     sheet.heading and head[at].key, head[:at], head[at + 1 : end], values
                 )
+        elif start > len(values) + len(head) and re.fullmatch("[,&]+[vw]{1,2}c=", outline):
+            yield Statement(sheet.heading, Tokens(), head, values)  # "…, and of cluster 2 is 7"
         elif values or found.start() == 0 or "g" in outline:
             sheet.heading = (
                 sheet.heading if headings and not re.search("[gw](?!,$)", outline) else ""

@@ -26,6 +26,8 @@ SPELLINGS = {
     "near": r"N(?:_?(?:ε|eps))?(?=\(|_)|" + any_of("neighbou?r* okolí nachbar* sąsie*"),
     "d": DISTANCE,
 }
+# Over kinds of token. Here k is the name of a kind, and L with its underscores a list.
+KIND_AND_LIST = "kw{0,3}[:=]?L_*+(?!w{0,2}k$)|L_*[:=>-]?w{0,3}k(?!w?[:=])"
 
 
 class DensityReader:
@@ -40,7 +42,8 @@ class DensityReader:
     def read(self, distances: Floats) -> Answer:
         check_given(self.sheet, None, distances)
         self.sheet.read_each(self._sentence)
-        self._state(tuple(row for row, own in self.placed.items() if own in ("0", "-1")), "noise")
+        mark = "-1" if "-1" in self.placed.values() else "0"
+        self._state(tuple(row for row, own in self.placed.items() if own == mark), "noise")
         noise = tuple(row for row, own in enumerate(self.kinds) if own.get("kind") == "noise")
         clusters = self.clusters + [own for own in by_cluster(self.placed) if own != noise]
         clusters += [own for own in self.likely if {*own}.isdisjoint(sum(clusters, noise))]
@@ -96,12 +99,17 @@ class DensityReader:
 
     def _about_lists(self, tokens: Tokens, lists: list[Listed]) -> None:
         """A list is of the kind that is named just before or after it; or else it is a cluster."""
-        marked = tokens.marked("c", rf"{PART}\d*").marked("f", "of|to|from")
+        marked = tokens.marked("c", rf"{PART}\d*|contains|consists|includes").marked(
+            "f", "of|to|from"
+        )
         signs = ["k" if t.key in KINDS else "x" if t.key else t.kind for t in marked]
         for own in lists:
             signs[own.run] = ["L", *"_" * (len(signs[own.run]) - 1)]
+        for run in tokens.runs("b(?=w[on])"):
+            if re.search(rf"}} ?\({tokens[run.stop].text}", self.sheet.line.text):
+                signs[run.start] = "B"  # as in {A, B} (core A), where the kind is not the cluster's
         shape, kinds = "".join(signs), dict[int, str]()
-        for found in re.finditer("kw{0,3}[:=]?L_*+(?!w{0,2}k$)|L_*[:=>-]?w{0,3}k(?!w?[:=])", shape):
+        for found in re.finditer(KIND_AND_LIST, shape):
             kinds[shape.index("L", found.start())] = tokens[shape.index("k", found.start())].key
         if re.fullmatch("L[^_Lk]*k[^Lk]*", shape):  # "H is far from all others, so it is noise"
             kinds[0] = tokens[shape.index("k")].key
@@ -117,7 +125,9 @@ class DensityReader:
                 if not own.is_sure or (re.search("w[:=]?$", before) and "c" not in shape):
                     self.sheet.guess("partition")  # the word may be another name for the noise
             self.sheet.take(tokens[own.run] if kind or own.is_sure or is_bare else ())
-        if kinds and lists[1:] and re.fullmatch("[^Lk]{0,3}c[^c]*", shape):  # one cluster, by kinds
+        if (
+            kinds and lists[1:] and re.fullmatch("[^Lk]{0,3}c[^cB]*", shape)
+        ):  # one cluster, by kinds
             rows = {x for own in lists if kinds.get(own.run.start) != "noise" for x in own.members}
             others = [own for own in self.clusters if not rows.issuperset(own)]
             self.clusters = [*others, tuple(sorted(rows))]

@@ -34,6 +34,7 @@ MOVING = any_of("mov* goes switch* changes přesu* pře[jc]* wechs* prze[nc]* �
 STAYING = any_of(
     r"no not none nothing nobody \w+n't ne* nie nicht kein* stay* 不 没".replace("ne*", "ne[^wax]*")
 )
+ORDINALS = ("first", "second", "third")
 KEYS = {"clusters": "labels partition clusters groups", "within_ss": "within_ss inertia cost"}
 KEYS["centres"] = "centres centers centroids means medians"
 FIELDS = {key: field for field, keys in KEYS.items() for key in keys.split()}
@@ -77,7 +78,7 @@ class RoundReader:
         elif is_start and len(sum(groups, ())) == self.k < n - 1:
             self.sheet.take(tokens.only("g"))  # the starting objects
         elif groups:
-            own = None
+            own, tokens = None, tokens.without(tokens.runs("^n(?=[:;|]?g)"))  # the round's number
             for group, piece in pieces(tokens):
                 own = self._add_cluster(group.members, piece[0].index) if group else own
                 self.sheet.take(piece.only("g"))
@@ -90,12 +91,23 @@ class RoundReader:
     def _move(self, tokens: Tokens) -> None:
         """An object that is said to move must be one that changes its nearest centre."""
         self.sheet.take(tokens.only("g"))
-        rows = tokens[: tokens.marked("v", MOVING).shape.index("v")].flat.only("o")[-1:].members
-        if rows and not tokens.says(STAYING):
-            moves = len({*self._gaps(rows[0]).argmin(axis=1)}) > 1 or len(self.history) < 3
-            (self.sheet.guesses if moves else self.sheet.faults).append(
-                Unreadable("move", self.sheet.line)
-            )
+        verb = tokens.marked("v", MOVING).shape.index("v")
+        rows = tokens[:verb].flat.only("o")[-1:].members
+        if not rows or tokens.says(STAYING):
+            return
+        moves = len({*self._gaps(rows[0]).argmin(axis=1)}) > 1 or len(self.history) < 3
+        is_placed = tokens[verb].says("goes") and not self.rounds[1:]  # for the first time
+        doubts = self.sheet.guesses if moves or is_placed else self.sheet.faults
+        doubts.append(Unreadable("move", self.sheet.line))
+        clusters, to = self.rounds[-1]["clusters"], _destination(tokens[verb:])
+        below = sum((own for _, own in self.sheet.sentences[self.sheet.place :]), Tokens())
+        is_last = len(below.flat.only("o")) == 1 and not below.has("g")
+        if is_last and to in clusters and rows[0] not in clusters[to]:  # no partition will show it
+            self.rounds[-1]["line"] = None
+            for number, group in clusters.items():
+                members = {*group, *rows} if number == to else {*group} - {*rows}
+                if members:
+                    self._add_cluster(tuple(members), number)
 
     def _table_row(self, tokens: Tokens) -> bool:
         """An object, perhaps its coordinates, its distance to each centre, perhaps its cluster."""
@@ -173,6 +185,8 @@ class RoundReader:
             elif said.key == "d":
                 for row in said.subject.flat.only("o").members[:1]:
                     sheet.verify(said.values[:1], self._gaps(row))
+            elif said.before[:1].says("from"):  # "2 from the first mean, but 3 from the second"
+                continue
             elif (said.key or is_bare) and (self.width == 1 or said.values.shape != "n"):
                 is_ahead = tokens.has("[nb]w$") and tokens[-1].says("for|of|with")  # of the next
                 self._centres(said, None if is_ahead else own, is_total)
@@ -246,6 +260,13 @@ class RoundReader:
 
     def _is_old(self, point: list[Numeral]) -> bool:
         return _is_one_of(point, self.history.reshape(-1, self.width))
+
+
+def _destination(tokens: Tokens) -> int | None:
+    """The cluster in "to C1" or "to the first cluster"."""
+    for *_, name in tokens.marked("t", "to").marked("c", "|".join(ORDINALS)).find("tw?c"):
+        return ORDINALS.index(name.text) if name.text in ORDINALS else name.index
+    return None
 
 
 def _is_one_of(point: list[Numeral], centres: Floats) -> bool:

@@ -4,12 +4,13 @@ import numpy as np
 
 from stepper.homework.form import Answer, Group, Row
 from stepper.homework.notes import Unreadable
+from stepper.homework.readers.labels import misplaced
 from stepper.homework.readers.matrices import check_given
 from stepper.homework.readers.partitions import find_clusters, lists_in
 from stepper.homework.readers.sheet import TypedSheet, put
 from stepper.homework.readers.statements import statements
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.wording import CRITERION, DISTANCE, HEDGE, any_of
+from stepper.homework.readers.wording import AND, CRITERION, DISTANCE, HEDGE, any_of
 from stepper.methods.kmedoids.trace import KMedoids
 
 MEDOID = any_of(r"medoid* M\d? represent* build start* initial* 中心点")
@@ -25,29 +26,59 @@ class MedoidReader:
         self.history = [tuple(sorted(own)) for own in fit.history if len(own) == fit.k]
         self.rows, self.groups, self.medoids = list[Row](), list[Group](), self.history[0]
         self.some: list[int] = []  # medoids that are named one at a time
+        self.told: dict[int, Group] = {}  # the objects that are named with each of them
 
     def read(self) -> Answer:
         check_given(self.sheet, self.fit.data.values, self.distances)
         find_clusters(self.sheet, self.k)
-        self.sheet.read_each(lambda tokens: [*map(self._clause, tokens.clauses())])
+        listed = self._listed()
+        self.sheet.read_each(self._sentence)
+        if listed:
+            self._add_medoids(tuple(sorted(listed)))
+            self._add_groups([tuple(sorted(own)) for own in listed.values()])
         groups = self.sheet.labels.sorted_groups(self.groups or self._told())
         return {"rounds": self.rows, "result": [{"clusters": groups}] if groups else []}
 
     def _cost(self, medoids: Group, rows: Group = ()) -> float:
         return float(self.distances[list(medoids)].min(axis=0)[list(rows) or slice(None)].sum())
 
+    def _listed(self) -> dict[int, set[int]]:
+        """Each medoid's cluster, from `A → B, C → B` or a table of objects and their medoids."""
+        lines = (tokens for _, tokens in self.sheet.sentences if not tokens.has("w"))
+        runs = [run for tokens in lines for run in tokens.find("o[^o,]*o[^o,]*")]
+        pairs = [run.only("o").members for run in runs]
+        clusters = {pair[-1]: {pair[-1]} for pair in pairs if pair}
+        for pair in filter(None, pairs):
+            clusters[pair[-1]] |= {*pair}
+        if len(clusters) != self.k or misplaced(clusters.values(), len(self.distances)):
+            return {}
+        self.sheet.guess("partition")
+        for run, (row, *_, medoid) in zip(runs, pairs, strict=True):
+            gaps = self.distances[row, [*clusters] if run.has("n.*n") else medoid]
+            self.sheet.take(run.only("o"))
+            self.sheet.verify(run.only("n"), gaps)
+        return clusters
+
+    def _sentence(self, tokens: Tokens) -> None:
+        for clause in tokens.clauses():
+            for part in clause.find(".+?(?:n(?=>w)|$)"):  # "cost 17 → swap C for B"
+                self._clause(part)
+
     def _clause(self, tokens: Tokens) -> None:
-        sheet, groups = self.sheet, tokens.only("g")
-        runs = tokens.marked("m", MEDOID).runs("(?<=m)[:=w]?g(?!,?w?g)|^[w:=]*g(?=[:=>]n)")
+        sheet, groups, marked = self.sheet, tokens.only("g"), tokens.marked("m", MEDOID)
+        runs = marked.runs("(?<=m)[:=w]?g(?!,?w?g)|^[w:=]*g(?=[:=>]n)")
         sets = Tokens(
             t for run in runs for t in tokens[run].only("g") if len(t.members) in (1, self.k)
         )
         end = next((at for at, token in enumerate(tokens) if token.key == "cost"), len(tokens))
         named = sets or tokens[:end].only("onb") + tokens[end:].only("o")
-        rows, groups = (
-            tuple(sorted({*sum(named.groups, ())})),
-            Tokens(g for g in groups if g not in sets),
-        )
+        lone = marked.marked("&", AND).find("(?<=m)[:=]?[og](?![,&]?o)")
+        members, listed = tuple[int, ...](), sets + tokens[:end].only("o")
+        if [len(x[-1].members) for x in lone] == [1] and listed[self.k :] and not tokens.says(SWAP):
+            named, members = lone[0][-1:], listed.members  # "medoid B: A, C"
+            self.told[named.members[0]] = members
+        rows = tuple(sorted({*sum(named.groups, ())}))
+        groups = Tokens(g for g in groups if g not in sets)
         is_swap = tokens.says(SWAP) or tokens.has("o>o")
         is_swap = is_swap and not sets and len(rows) == 2 and len({*rows} & {*self.medoids}) == 1
         said = [own for own in statements(sheet, tokens) if own.key != "d"]
@@ -67,12 +98,13 @@ class MedoidReader:
             if costs and not is_right and (tokens.says(HEDGE) or not tokens.says(f"{MEDOID}|best")):
                 sheet.guess("remark")
                 return sheet.verify(costs[0][:1], self._cost(medoids))
-            if not self.rows or medoids != self.medoids:
-                self.rows.append({"medoids": [(row,) for row in medoids]})
-            self.medoids = medoids
-        self._add_groups(groups)
-        if costs and len(groups) == 1:  # of this cluster alone, or of all
-            own = min(self._cost((row,), groups.members) for row in groups.members)
+            self._add_medoids(medoids)
+        sheet.take(groups)
+        clusters = [own for own in groups.groups if own != medoids or self.k == 1]
+        self._add_groups(clusters)
+        if costs and (members := clusters[0] if len(clusters) == 1 else members):
+            # The cost may be that of this cluster alone, or of all.
+            own = min(self._cost((row,), members) for row in members)
             sheet.verify(costs[0][:1], [own, self._cost(self.medoids)])
         elif costs and self.rows and (medoids or not rows):
             put(self.rows[-1], "cost", sheet.number(costs[-1] if is_swap else costs[0]))
@@ -80,10 +112,14 @@ class MedoidReader:
             sheet.verify(costs[0][:1], self._cost(self.history[-1]))
         return None
 
-    def _add_groups(self, tokens: Tokens) -> None:
+    def _add_medoids(self, medoids: Group) -> None:
+        if not self.rows or medoids != self.medoids:
+            self.rows.append({"medoids": [(row,) for row in medoids]})
+        self.medoids = medoids
+
+    def _add_groups(self, groups: list[Group]) -> None:
         """The last partition is marked. An earlier one must be that of some round's medoids."""
-        self.sheet.take(tokens)
-        for group in tokens.groups:
+        for group in groups:
             if len(sum(self.groups, ())) >= len(self.distances):
                 stated = [sum(row["medoids"], ()) for row in self.rows]
                 if not any(map(self._fits, stated + self.history)):
@@ -97,6 +133,11 @@ class MedoidReader:
 
     def _told(self) -> list[Group]:
         """Clusters that are told as in "A and C go to B, D and F go to E"."""
+        if not misplaced(
+            clusters := [tuple({*x}) for x in self.told.values()], len(self.distances)
+        ):
+            self.sheet.guess("partition")
+            return clusters
         lists = [x for at in range(len(self.sheet.sentences)) for x in lists_in(self.sheet, at)]
         others = [own for own in lists if {*own.members} - {*self.medoids}]
         told = (x.members for x in lists if x.sentence in {own.sentence for own in others})

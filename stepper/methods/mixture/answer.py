@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from stepper.core.partitions import groups_of
 from stepper.homework.form import (
     Answer,
     AnswerForm,
@@ -103,6 +104,12 @@ class MixtureRubric(MixtureJudge):
         return [self._typed]
 
     def _typed(self, sheet: TypedSheet) -> Answer:
+        """The likeliest component of each object is only a remark, if it is right."""
+        ways = (self.fit.labels.to_numpy(), self._iterated(self.rules)[0].argmax(axis=1))
+        hard = [set(group) for clusters in ways for group in groups_of(clusters)]
+        for token in (token for _, tokens in sheet.sentences for token in tokens):
+            if token.text[:1] == "{" and set(token.members) in hard:
+                sheet.take([token], numbers=True)
         return self._answer(EstimateReader(sheet, self.fit.data, self.fit.k, self._counts).read())
 
     def read_values(self, values: Any) -> Answer:

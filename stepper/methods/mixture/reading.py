@@ -19,7 +19,7 @@ KEYS = (SHARES, "weights", "means", "variances", "log_likelihood")
 SPELLINGS = {
     "log_likelihood": any_of(r"ln\s?l? log[-\s]?l* log ll ℓ likelihood 似然"),
     SHARES: any_of("r γ gamma τ resp* z?odpov* verantw* zugeh* a?poster* příslu* przynale* memb*")
-    + f"|{any_of('odpowiedz* 责任 后验 响应 隶属')}",
+    + f"|[Pp](?=[(])|{any_of('odpowiedz* 责任 后验 响应 隶属')}",
     "weights": any_of(
         "w π pi α alpha weights? váh* gewicht* wag* mixing prior* proport* 权重 系数"
     ),
@@ -68,8 +68,10 @@ class EstimateReader:
                 self._add("weights", None, said.values)
         elif {*(keys or [sheet.heading])} & {*KEYS[1:]} or not self._by_object(tokens):
             lead = tokens[0].index
-            for said in (own for own in statements(sheet, tokens, True) if own.key in KEYS):
-                self._add(said.key, lead if said.cluster is None else said.cluster, said.values)
+            for said in statements(sheet, tokens, True):
+                is_old = said.key != "log_likelihood" and said.head[-1:].says("from")
+                if said.key in KEYS and not is_old:
+                    self._add(said.key, lead if said.cluster is None else said.cluster, said.values)
 
     def _add(self, key: str, index: int | None, tokens: Tokens) -> None:
         sheet, n, counts = self.sheet, len(self.data), self.counts[key]

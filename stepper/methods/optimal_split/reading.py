@@ -25,7 +25,7 @@ OBJECTS, ORDINAL = (
     any_of("first second third last"),
 )
 # Over kinds of token. Here s is the name of a number, j the word "objects" and & "and".
-ITEMS, BRACKETED = "[no](?:[-,]?[no])*", "(?<!s)b|b(?!=)|(?<=bb)n(?=:|$)"
+ITEMS, BRACKETED = "[no](?:[-,]?[no])*", "(?<!s)b|b(?!=)"
 IN_WORDS = (
     f"(?<=c[:=]){ITEMS}",  # Segment 1: 2, 3
     f"(?<=j){ITEMS}(?:&[no](?![,-]))?(?![^j]*n-n)",  # objects 3, 4 and 5
@@ -120,7 +120,8 @@ class SplitReader:
             *(x for x in "/;" if x in kinds.shape and self.sheet.line.text.count(x) >= self.k - 1),
         ]
         parted = (f"(?<=[no][{mark}]){ITEMS}|(?<![s=]){ITEMS}(?=[{mark}][no])" for mark in marks)
-        patterns = [BRACKETED, *parted, *(() if tokens.says(CUT) else IN_WORDS)]
+        lone = "|(?<=bb)n(?=:|$)" if kinds.shape.count("b") < self.k else ""  # (2 3)(7 9) 20
+        patterns = [BRACKETED + lone, *parted, *(() if tokens.says(CUT) else IN_WORDS)]
         runs = next(filter(None, map(kinds.runs, patterns)), [])
         ends = [*(run.start for run in runs[1:]), len(tokens)]
         after = [tokens[run.stop : end] for run, end in zip(runs, ends, strict=False)]
@@ -134,7 +135,7 @@ class SplitReader:
             return values.by_cluster(listed)
         rows, cuts = Labels(numbered(n)).rows | self.sheet.labels.rows, set[int]()
         for word, one, other in re.findall(AFTER, self.sheet.line.text):
-            ends = [rows.get(x, -1) + 1 for x in (one, other) if x]
+            ends = [rows.get(x, rows.get(x[:3], -1)) + 1 for x in (one, other) if x]  # Feb(ruary)
             cuts |= {ends[0], ends[-1] - 1} if word == "between" else {*ends}
         groups = [tuple(range(i, j)) for i, j in pairwise([0, *sorted(cuts), n])]
         if len(groups) != self.k or not all(groups) or self.sort or not tokens.says(CUT):
@@ -172,7 +173,9 @@ class SplitReader:
         """The sums and means after the segment `own`, or on a line of their own."""
         sheet, is_aside = self.sheet, any(token.key == "working" for token in tokens)
         for said in statements(sheet, tokens) if split and not is_aside else ():
-            if not said.key and (own is None or said.before.has("w")):
+            is_result = is_last and (said.before + said.values).has("^wn$")  # "gives 22"
+            is_prose = said.before.has("w") and not is_result
+            if not said.key and (own is None or is_prose):
                 continue
             name = "segment_means" if said.key == "mean" else "segment_ss"
             index, count = own if said.cluster is None else said.cluster, len(split["segments"])
@@ -187,7 +190,8 @@ class SplitReader:
                 names = ["segment_means", name] if is_row else [name]
                 for part, run in zip(names, said.values.find("[nb]"), strict=False):
                     put(split.setdefault(part, {}), (index, 0), sheet.number(run))
-            if said.head.has("w.*w.*w.*w") or said.head.says(ORDINAL) or said.values.has("n;?n"):
+            is_wordy = said.head.has("w.*w.*w.*w" if said.key else "w") or said.head.says(ORDINAL)
+            if is_wordy or said.values.has("n;?n"):
                 sheet.guess("meaning", text=said.values[0].text)
 
     def read_values(self, given: Any) -> Answer:

@@ -18,13 +18,13 @@ from stepper.homework.readers.sheet import TypedSheet, put
 from stepper.homework.readers.statements import Statement, labelled, object_row, statements
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.values import items_of, number_of, numbers_of
-from stepper.homework.readers.wording import DISTANCE, PART
+from stepper.homework.readers.wording import DISTANCE, PART, any_of
 from stepper.homework.recipes import GivenTable, Preparation
 from stepper.homework.rubric import Way, mistaken
 from stepper.homework.tolerance import places_for, written
 from stepper.measures.silhouette import width_of
 
-MEAN = r"(?i:mean|av[eg]\w*|overall|total|pr[ůu]m[ěe]r\w*|mitt\w+|durchschn\w+|[śs]redni\w*)|平均"
+MEAN = any_of("mean av[eg]* overall global total průměr* mitt* durchschn* średni*") + "|平均"
 SPELLINGS = {
     "other": rf"(?:{MEAN})\.? ?(?i:dist|vzd|odleg|abstand|距离|to\b|d\b)",
     "d": rf"(?!s){DISTANCE}",
@@ -81,7 +81,21 @@ class SilhouetteRubric(QuantitiesRubric[SilhouetteRules]):
         self._subject = self.rows[0] if len(self.rows) == 1 else None
         self._has_widths = False
         check_given(sheet, None, self.source.matrices(self.rules.recipe)[0])
-        return super().typed(sheet)
+        means: dict[str, Numeral] = {}
+
+        def read_means(line: Tokens) -> None:
+            """A list with a mean for each cluster."""
+            for own in statements(sheet, line):
+                if own.key == "mean" and own.cluster is None and own.head.says(PART):
+                    count = len(self.groups) if own.values.has("n.*n") else 0
+                    for cluster, number in enumerate(sheet.numbers(own.values, count)):
+                        put(means, self._mean_of(cluster), number)
+
+        sheet.read_each(read_means)
+        numbers = super().typed(sheet)
+        for name, number in means.items():
+            put(numbers, name, number)
+        return numbers
 
     def meaning(self, statement: Statement) -> str | None:
         key, before, subject, _ = statement
@@ -134,6 +148,7 @@ class SilhouetteRubric(QuantitiesRubric[SilhouetteRules]):
             for key, number in zip("sba", reversed(sheet.numbers(rest, 3, 1)), strict=False):
                 put(numbers, f"{key}({names[row]})", number)
             sheet.take(line)
+            self._has_widths = True
         elif self.rows[1:] and lists and (widths := sheet.numbers(lists[0], len(self.rows))):
             numbers |= {f"s({names[own]})": x for own, x in zip(self.rows, widths, strict=True)}
             self._has_widths = True

@@ -53,8 +53,12 @@ class StandardiseRubric(TraceRubric[Preparation]):
         rights: dict[str, Any] = {"mean": means, "spread": spreads, "end": ends}
 
         def check_summary(tokens: Tokens) -> None:
+            numbers = [token.text for token in tokens.flat.only("n")]
+            if numbers in (["0", "1"], ["0,1"]) and tokens.has("^[^o]*w.*w.*w[^o]*$"):
+                return sheet.take(tokens, numbers=True)  # the new mean and spread, or the new ends
             for own in () if tokens.says(AFTERWARDS) else statements(sheet, tokens):
-                is_summary = own.key in rights and not own.head.has("o.?$")
+                is_working = own.head.has("o.?$") or own.head.says("(?i)sums?|squared")
+                is_summary = own.key in rights and not is_working
                 if is_summary and len(own.values.only("n")) <= len(self.data.columns):
                     sheet.verify(own.values, np.ravel(rights[own.key]))
 
