@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sampling import share_of
 
 import stepper
 from stepper import InputError, check
@@ -328,7 +329,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=share_of(400))
 @given(st.sampled_from(TARGETS), st.data())
 def test_any_answer_gets_feedback(target, data):
     model = model_answer(target)

@@ -11,6 +11,7 @@ from statistics import fmean
 
 import pytest
 from gaming import blind, changed, is_other_tie, kinds_of, omissions, places_in, slips, tasks
+from sampling import share_of
 
 import stepper
 from stepper.homework.check import Checker, given_table
@@ -92,7 +93,7 @@ def test_a_miscopied_or_forgotten_row_costs_one_step(method):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_repetition_never_raises_a_score(method):
-    for seed in range(3):
+    for seed in range(share_of(3)):
         task = checker(method, seed, everything=False)
         answer = task.solution()
         for place in numbers_in(task, answer)[:1]:
@@ -109,7 +110,7 @@ def test_answers_made_without_the_data_average_under_fifteen_percent(method):
     seeds = range(max(8, 4 * SEEDS))
     usual, whole = ([checker(method, seed, all_) for seed in seeds] for all_ in (False, True))
     order = list(range(len(checker(method, 0).form()["objects"])))
-    constants = ["0", "1", "0.5", "5", ""]  # 0.5 gives equal responsibilities
+    constants = ["0.5", "0", "1", "5", ""][: share_of(5)]  # 0.5 gives equal responsibilities
     for some, constant in product([usual] if usual == whole else [usual, whole], constants):
         scores = [score(task, blind(task, constant, order)) for task in some]
         assert fmean(scores) < 0.15, (constant, scores)

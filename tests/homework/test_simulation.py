@@ -11,6 +11,7 @@ import pandas as pd
 import pencil
 import pytest
 from pencil import exact, two_decimals
+from sampling import share_of
 
 import stepper
 
@@ -67,7 +68,7 @@ def tree_sheet(dice, names, merges):
 
 def test_no_valid_tree_is_marked_wrong():
     other_trees = 0
-    for seed in range(600):
+    for seed in range(share_of(600)):
         dice = random.Random(seed)
         points, names, linkage = (
             points_for(dice, dice.choice([5, 10, 30])),
@@ -89,7 +90,7 @@ def test_no_valid_tree_is_marked_wrong():
         assert feedback.correct and feedback.score == 1, (seed, feedback)
         made = {frozenset(names[row] for row in a + b) for a, b, _ in merges}
         other_trees += made != {frozenset(step.left + step.right) for step in tree.steps}
-    assert other_trees > 30  # so the ties were really taken in other ways
+    assert other_trees > share_of(30)  # so the ties were really taken in other ways
 
 
 # The linkage asked for (None is any), and what the student does differently.
@@ -132,7 +133,7 @@ def planted_tree(mistake, seed):
 def test_planted_mistakes_in_trees_are_found_and_named():
     changed, named = Counter(), Counter()
     for mistake in TREE_MISTAKES:
-        for seed in range(40):
+        for seed in range(share_of(40)):
             feedback, errors, is_exact = planted_tree(mistake, seed)
             assert feedback.unreadable is None, (mistake, seed, feedback)
             visible = [step for step, error in enumerate(errors, 1) if max(error) > VISIBLE]
@@ -145,17 +146,18 @@ def test_planted_mistakes_in_trees_are_found_and_named():
                 assert step.status != "right" or too_far <= VISIBLE
             changed[mistake] += 1
             named[mistake] += feedback.mistake == mistake
-    assert changed.total() > 400 and named.total() >= 0.95 * changed.total(), (named, changed)
+    assert changed.total() > share_of(400)
+    assert named.total() >= 0.95 * changed.total(), (named, changed)
 
 
 def test_one_slip_costs_once():
-    for seed in range(100):
+    for seed in range(share_of(100)):
         feedback, _, _ = planted_tree("not-minimum", seed)
         assert feedback.score >= 0.8, (seed, feedback)
 
 
 def test_every_valid_divisive_tree_is_accepted():
-    for seed in range(100):
+    for seed in range(share_of(100)):
         dice = random.Random(seed)
         points, names = points_for(dice, dice.choice([4, 10])), dice.choice(NAMES)
         number, group = typist(dice, names)
@@ -266,8 +268,9 @@ def marked(make, mistake, count):
 
 @pytest.mark.parametrize("make", [kmeans_sheet, split_sheet, em_sheet])
 def test_no_valid_sheet_of_another_method_is_marked_wrong(make):
-    results = marked(make, None, 150)
-    assert len(results) > 120 and not [feedback for feedback, _ in results if not feedback.correct]
+    results = marked(make, None, share_of(150))
+    assert len(results) > share_of(120)
+    assert not [feedback for feedback, _ in results if not feedback.correct]
 
 
 RARELY_SHOW = ("centres-wrong-time", "greedy-split")
@@ -289,7 +292,7 @@ OTHER_MISTAKES = {
 def test_planted_mistakes_in_other_methods_are_found_and_named(make):
     named = []
     for mistake in OTHER_MISTAKES[make]:
-        results = marked(make, mistake, 80 if mistake in RARELY_SHOW else 25)
+        results = marked(make, mistake, 80 if mistake in RARELY_SHOW else share_of(25))
         wrong = [feedback for feedback, _ in results if not feedback.correct]
         assert len(wrong) >= (2 if mistake in RARELY_SHOW else 0.8 * len(results)), mistake
         for feedback, errors in ((feedback, list(errors)) for feedback, errors in results):

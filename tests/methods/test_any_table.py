@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from layout import faults, texts_of
 from maps import misleading
+from sampling import share_of
 
 import stepper
 from stepper.core.errors import InputError
@@ -20,7 +21,7 @@ from stepper.registry import METHODS
 from stepper.render.drawing import draw
 from stepper.scene.panels import Table
 
-TABLES = int(os.environ.get("STEPPER_TABLES", "2"))  # for each method and language
+TABLES = int(os.environ.get("STEPPER_TABLES", share_of(2)))  # for each method and language
 FRAMES = 3  # of each film, besides its opening, its start and its result
 PLACES = "Salt Lake City|Ústí nad Labem|Rio de Janeiro|Brno|Frankfurt am Main|Łódź|Thessaloniki"
 LABELS = {

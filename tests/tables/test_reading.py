@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
+from sampling import share_of
 
 from stepper import InputError, dataset, datasets, read_matrix, read_table
 from stepper.core.files import course_folder
@@ -257,7 +258,7 @@ def test_a_long_table_is_read_to_the_last_digit(form):
         read_table(FORMS[form](table.to_csv()))
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(derandomize=True, max_examples=share_of(300), deadline=None)
 @given(st.text("015.eE+-", max_size=5))
 def test_a_cell_among_plain_numbers_reads_as_it_does_alone(cell):
     try:
@@ -375,7 +376,7 @@ CELLS = st.sampled_from(
 )
 
 
-@settings(derandomize=True, max_examples=500, deadline=None)
+@settings(derandomize=True, max_examples=share_of(500), deadline=None)
 @given(
     st.lists(st.lists(CELLS, max_size=5), max_size=6),
     st.sampled_from([",", ";", "\t", " ", "  "]),

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sampling import share_of
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 from scipy_distances import first_matrix
@@ -19,7 +20,7 @@ from stepper.methods.agglomerate import plain
 from stepper.methods.agglomerate.fast import ActiveClusters
 
 IN_SCIPY = [name for name in LINKAGES if name not in ("within", "flexible")]
-seeded = settings(derandomize=True, deadline=None, max_examples=20, database=None)
+seeded = settings(derandomize=True, deadline=None, max_examples=share_of(20), database=None)
 
 
 def grids(most):
@@ -200,7 +201,7 @@ def assert_first_minimum(tree):
 
 
 @pytest.mark.parametrize("linkage", LINKAGES)
-@settings(seeded, max_examples=12)
+@settings(seeded, max_examples=share_of(12))
 @given(points=grids(6))
 def test_all_trees_are_those_of_an_exhaustive_search(linkage, points):
     tree = stepper.agglomerate(points, linkage)
@@ -230,7 +231,7 @@ def test_origin_and_unit_change_no_tree(linkage, scale):
 
 
 @pytest.mark.parametrize("linkage", LINKAGES)
-@settings(seeded, max_examples=8)
+@settings(seeded, max_examples=share_of(8))
 @given(points=grids(9))
 def test_cuts_are_nested_and_have_exactly_k_clusters(linkage, points):
     tree = stepper.agglomerate(points, linkage)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sampling import share_of
 from scipy.cluster.hierarchy import is_valid_linkage
 from scipy.spatial.distance import pdist, squareform
 
@@ -84,7 +85,7 @@ def test_the_answers_of_r():
     assert is_valid_linkage(tree.to_linkage())
 
 
-@settings(derandomize=True, max_examples=80, deadline=None)
+@settings(derandomize=True, max_examples=share_of(80), deadline=None)
 @given(
     st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=2, max_size=9),
     st.sampled_from([(1, 0), (0.1, 0), (0.1, 1e9), (1e-9, 0)]),

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from sampling import share_of
 from sklearn.cluster import KMeans
 from sklearn.datasets import load_iris
 
@@ -25,7 +26,7 @@ R_POINTS = np.array(
         [0.4235, -0.9441, -0.044], [-2.1756, -5.5766, 0.5041],
     ]
 )  # fmt: skip
-quick = settings(derandomize=True, deadline=None, max_examples=60)
+quick = settings(derandomize=True, deadline=None, max_examples=share_of(60))
 cell = st.tuples(st.integers(0, 5), st.integers(0, 3))
 tied_points = st.lists(cell, min_size=3, max_size=14)
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from sampling import share_of
 from sklearn.mixture import GaussianMixture
 
 import stepper
@@ -93,7 +94,7 @@ def test_matches_scikit_learn(model, theirs, precisions):
     assert fit.bic == pytest.approx(peer.bic(x))
 
 
-@settings(max_examples=40)
+@settings(max_examples=share_of(40))
 @given(st.integers(0, 10**6), st.integers(1, 3), st.integers(1, 3), st.booleans())
 def test_agrees_with_the_plain_algorithm(seed, d, k, rounded):
     x = blobs(40, d, k, seed).round(0 if rounded else 9)
@@ -109,7 +110,7 @@ def test_agrees_with_the_plain_algorithm(seed, d, k, rounded):
     assert fit.log_likelihood == pytest.approx(plain.log_likelihood(x, found))
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=share_of(150))
 @given(st.integers(0, 10**6), st.sampled_from(list(MCLUST)), st.booleans())
 def test_the_likelihood_never_falls(seed, model, tied_values):
     rng = np.random.default_rng(seed)
