@@ -17,6 +17,7 @@ def table(names, *columns):
 NINE = [2, 9, 3, 2, 10, 8, 9, 11, 13], [11, 4, 12, 0, 6, 13, 3, 9, 12]
 FIVE = [6, 8, 2, 7, 9], [2, 9, 7, 7, 2]
 SIX = [9, 7, 8, 7, 3, 10], [4, 10, 8, 4, 10, 1]
+LINE = table("ABCDEF", [0, 2, 5, 20, 21, 24])
 TASKS = {
     "nine": stepper.agglomerate(table("ABCDEFGHI", *NINE), "single"),
     "five": stepper.agglomerate(table("ABCDE", *FIVE), "average"),
@@ -31,6 +32,10 @@ TASKS = {
         table("ABCDEFGHI", [0, 1, 3, 4, 20, 22, 23, 27, 28]), objects=["A", "I"]
     ),
     "split": stepper.optimal_split(table("ABCDEF", [20, 11, 6, 2, 19, 7]), 3),
+    "years": stepper.optimal_split(table([*map(str, range(2018, 2024))], [1, 2, 5, 7, 12, 15]), 3),
+    "medoids": stepper.kmedoids(LINE, 2),
+    "dense": stepper.dbscan(LINE, eps=3, min_points=3),
+    "widths": stepper.silhouette(table("ABCD", [0, 2, 10, 14]), partition=[1, 1, 2, 2]),
     "mixture": stepper.mixture(
         table("ABCDE", [0, 13, 6, 4, 9]),
         means=[0, 6],
@@ -57,6 +62,34 @@ def test_no_slip_gets_full_marks_and_most_are_marked():
     ]
     assert [text for correct, text in marks if correct and CHOICE.search(text)] == []
     assert sum(correct is False for correct, _ in marks) > 0.75 * len(marks)
+
+
+@pytest.mark.parametrize(
+    ("task", "sheet"),
+    [
+        ("years", "(2018 2019)(2020 2021)(2022 2023) «7¦7.5»"),
+        ("years", "Cut before 2020 and before «2022¦2023»."),
+        ("years", "2018-2019 | 2020-2021 | 2022-2023 («7¦9»)"),
+        ("medoids", "A -> B, C -> «B¦E», D -> E, F -> E"),
+        ("medoids", "Medoids «B¦C» and E.\nA B 2\nC B 3\nD E 1\nF E 3"),
+        ("medoids", "Medoid B: A, C, cost 5\nMedoid E: D, F, cost 4\nTotal cost «9¦10»"),
+        ("medoids", "medoids B, E\nlabels: [0, 0, «0¦1», 1, 1, 1]"),
+        ("dense", "{A, B, C} (core «B¦A») and {D, E, F} (core E)"),
+        ("dense", "labels for A to F: 1 1 1 2 2 «2¦-1»"),
+        (
+            "widths",
+            "A 1 2 12 0.83\n"
+            "B 1 2 10 «0.80¦0.60»\n"
+            "C 2 4 9 0.56\n"
+            "D 2 4 13 0.69\n"
+            "The cluster means are 0.82 and 0.62, and the global mean is 0.72.",
+        ),
+        ("dense", "Clusters {A, B, C} and {D, E, F}, core «B¦A» and E."),
+    ],
+)
+def test_a_loosely_written_result_passes_only_if_it_is_right(task, sheet):
+    assert check(TASKS[task], CHOICE.sub(r"\1", sheet)).score == 1
+    assert not check(TASKS[task], CHOICE.sub(r"\2", sheet)).correct
 
 
 @pytest.mark.parametrize(

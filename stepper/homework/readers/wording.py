@@ -47,7 +47,7 @@ CENTRE = any_of(
     " 中心 质心 均值 中位数"
 )
 CRITERION = any_of(  # a sum of squares, by any of its names
-    r"(?-i:[WJLS])|E(?=\s?=) SS[EWQ]? [EWR]SS WC?SS SQ\w? squares? total sum loss costs? objective"
+    r"(?-i:[WJLS])|E(?=\s?=) SS[DEWQ]? [EWR]SS WC?SS SQ\w? squares? total sum loss costs? objective"
     " inertia celk* razem součet suma (?:quadrat)?summe gesamt* 平方和 损失 总"
 )
 MERGING = any_of(

@@ -104,7 +104,8 @@ class DensityReader:
         )
         signs = ["k" if t.key in KINDS else "x" if t.key else t.kind for t in marked]
         for own in lists:
-            signs[own.run] = ["L", *"_" * (len(signs[own.run]) - 1)]
+            is_excepted = tokens[: own.run.start][-1:].says("except")
+            signs[own.run] = ["x" if is_excepted else "L", *"_" * (len(signs[own.run]) - 1)]
         for run in tokens.runs("b(?=w[on])"):
             if re.search(rf"}} ?\({tokens[run.stop].text}", self.sheet.line.text):
                 signs[run.start] = "B"  # as in {A, B} (core A), where the kind is not the cluster's
@@ -125,9 +126,9 @@ class DensityReader:
                 if not own.is_sure or (re.search("w[:=]?$", before) and "c" not in shape):
                     self.sheet.guess("partition")  # the word may be another name for the noise
             self.sheet.take(tokens[own.run] if kind or own.is_sure or is_bare else ())
-        if (
-            kinds and lists[1:] and re.fullmatch("[^Lk]{0,3}c[^cB]*", shape)
-        ):  # one cluster, by kinds
+        whole = [own for own in lists if own.is_sure and own.run.start not in kinds]
+        is_one = lists[1:] and not whole[1:] and re.fullmatch("[^Lk]{0,3}c[^c]*", shape)
+        if kinds and is_one:  # one cluster, told by its kinds
             rows = {x for own in lists if kinds.get(own.run.start) != "noise" for x in own.members}
             others = [own for own in self.clusters if not rows.issuperset(own)]
             self.clusters = [*others, tuple(sorted(rows))]

@@ -174,14 +174,16 @@ class RoundReader:
         for said in statements(sheet, tokens, headings=True):
             is_bare = said.values.has("^b|^w=") or said.before.has("g[:=>;]?$")
             if said.key == "within_ss":
-                if is_total and said.cluster is None and len(said.values.only("n")) != self.k:
-                    put(self.rounds[-1], "within_ss", sheet.number(said.values))
-                elif own is not None and not is_last:
+                summed = self.rounds[-1].setdefault("summed", [])  # clusters with their own sum
+                if own is not None and (not is_last or len(summed) == self.k - 1):
+                    summed.append(own)
                     members = self.points[list(self.rounds[-1]["clusters"][own])]
                     gaps = np.abs(members - self.middle(members, axis=0))
                     sheet.verify(
                         said.values[:1], (gaps ** (2 if self.middle is np.mean else 1)).sum()
                     )
+                elif is_total and said.cluster is None and len(said.values.only("n")) != self.k:
+                    put(self.rounds[-1], "within_ss", sheet.number(said.values))
             elif said.key == "d":
                 for row in said.subject.flat.only("o").members[:1]:
                     sheet.verify(said.values[:1], self._gaps(row))

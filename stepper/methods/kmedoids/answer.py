@@ -85,6 +85,7 @@ class MedoidsRubric(TraceRubric[MedoidRules]):
     def facts(self) -> Iterator[Any]:
         yield from self.source.facts()
         yield from self._choices(self.rules).costs_met()
+        yield self.trace.distances[list(self.trace.history[-1])].min(axis=0).mean()
 
     def terms_of(self, result: float, is_sum: bool) -> Iterator[Any]:
         """A cost is added up by object or by cluster."""

@@ -6,10 +6,11 @@ from stepper.homework.form import Answer, Group, Row
 from stepper.homework.notes import Unreadable
 from stepper.homework.readers.labels import misplaced
 from stepper.homework.readers.matrices import check_given
-from stepper.homework.readers.partitions import find_clusters, lists_in
+from stepper.homework.readers.partitions import assignments, find_clusters, lists_in
 from stepper.homework.readers.sheet import TypedSheet, put
 from stepper.homework.readers.statements import statements
 from stepper.homework.readers.tokens import Tokens
+from stepper.homework.readers.values import by_cluster
 from stepper.homework.readers.wording import AND, CRITERION, DISTANCE, HEDGE, any_of
 from stepper.methods.kmedoids.trace import KMedoids
 
@@ -33,6 +34,8 @@ class MedoidReader:
         find_clusters(self.sheet, self.k)
         listed = self._listed()
         self.sheet.read_each(self._sentence)
+        if listed and self.rows and {*listed} != {*self.medoids}:
+            raise Unreadable("one-each")
         if listed:
             self._add_medoids(tuple(sorted(listed)))
             self._add_groups([tuple(sorted(own)) for own in listed.values()])
@@ -60,7 +63,10 @@ class MedoidReader:
         return clusters
 
     def _sentence(self, tokens: Tokens) -> None:
-        for clause in tokens.clauses():
+        if not tokens.flat.has("o") and (placed := assignments(self.sheet, tokens, self.k)):
+            self.sheet.guess("partition")
+            self._add_groups(by_cluster(placed))
+        for clause in self.sheet.rest(tokens).clauses():
             for part in clause.find(".+?(?:n(?=>w)|$)"):  # "cost 17 → swap C for B"
                 self._clause(part)
 
@@ -72,7 +78,7 @@ class MedoidReader:
         )
         end = next((at for at, token in enumerate(tokens) if token.key == "cost"), len(tokens))
         named = sets or tokens[:end].only("onb") + tokens[end:].only("o")
-        lone = marked.marked("&", AND).find("(?<=m)[:=]?[og](?![,&]?o)")
+        lone = marked.marked("&", AND).find("(?<=m)[:=]?[og](?![,&]?o)|^o(?=m)")
         members, listed = tuple[int, ...](), sets + tokens[:end].only("o")
         if [len(x[-1].members) for x in lone] == [1] and listed[self.k :] and not tokens.says(SWAP):
             named, members = lone[0][-1:], listed.members  # "medoid B: A, C"

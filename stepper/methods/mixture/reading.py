@@ -21,7 +21,7 @@ SPELLINGS = {
     SHARES: any_of("r γ gamma τ resp* z?odpov* verantw* zugeh* a?poster* příslu* przynale* memb*")
     + f"|[Pp](?=[(])|{any_of('odpowiedz* 责任 后验 响应 隶属')}",
     "weights": any_of(
-        "w π pi α alpha weights? váh* gewicht* wag* mixing prior* proport* 权重 系数"
+        r"w π pi p(?=\d) α alpha weights? váh* gewicht* wag* mixing prior* proport* 权重 系数"
     ),
     "means": any_of(r"m(?![-\s]step) μ mu means? střed* prům* mittel* średn* 均值"),
     "variances": any_of("v (?:σ|s|sigma)² (?-i:Σ) (?:[ck]o)?(?:var|warian)* rozptyl* 方差"),
@@ -67,7 +67,8 @@ class EstimateReader:
             for said in statements(sheet, sheet.rest(tokens)):
                 self._add("weights", None, said.values)
         elif {*(keys or [sheet.heading])} & {*KEYS[1:]} or not self._by_object(tokens):
-            lead = tokens[0].index
+            lead, old = tokens[0].index, tokens.runs("n>(?=n)")  # 0.6 → 0.55 and 0.4 → 0.45
+            tokens = tokens.without(old if old[1:] else [])
             for said in statements(sheet, tokens, True):
                 is_old = said.key != "log_likelihood" and said.head[-1:].says("from")
                 if said.key in KEYS and not is_old:

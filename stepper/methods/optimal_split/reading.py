@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate, islice, pairwise, product
+from itertools import accumulate, islice, pairwise, product, takewhile
 from typing import Any
 
 from stepper.core.data import Data, is_list
@@ -18,7 +18,7 @@ from stepper.homework.readers.wording import AND, CENTRE, CRITERION, any_of
 
 KEYS = ("labels", "segments", "within_ss", "variation_matrix", "table")
 PLACE = r"(?: (?:the|de[mr]|value|position|object|observation|point))* (\w+?)(?:st|nd|rd|th)?\b"
-CUT = "(?i:after|between|za|po|nach)"
+CUT = "(?i:after|before|between|za|po|nach)"
 AFTER = rf"\b({CUT}){PLACE}(?:\.? {AND}(?! {CUT}){PLACE})?"
 OBJECTS, ORDINAL = (
     any_of("objects? points? observations? positions?"),
@@ -121,7 +121,8 @@ class SplitReader:
         ]
         parted = (f"(?<=[no][{mark}]){ITEMS}|(?<![s=]){ITEMS}(?=[{mark}][no])" for mark in marks)
         lone = "|(?<=bb)n(?=:|$)" if kinds.shape.count("b") < self.k else ""  # (2 3)(7 9) 20
-        patterns = [BRACKETED + lone, *parted, *(() if tokens.says(CUT) else IN_WORDS)]
+        bracketed = [] if tokens.has(r"^[^b]*[no]\|[no][^b]*b$") else [BRACKETED + lone]
+        patterns = [*bracketed, *parted, *(() if tokens.says(CUT) else IN_WORDS)]
         runs = next(filter(None, map(kinds.runs, patterns)), [])
         ends = [*(run.start for run in runs[1:]), len(tokens)]
         after = [tokens[run.stop : end] for run, end in zip(runs, ends, strict=False)]
@@ -136,12 +137,13 @@ class SplitReader:
         rows, cuts = Labels(numbered(n)).rows | self.sheet.labels.rows, set[int]()
         for word, one, other in re.findall(AFTER, self.sheet.line.text):
             ends = [rows.get(x, rows.get(x[:3], -1)) + 1 for x in (one, other) if x]  # Feb(ruary)
+            ends = [end - 1 for end in ends] if word == "before" else ends
             cuts |= {ends[0], ends[-1] - 1} if word == "between" else {*ends}
         groups = [tuple(range(i, j)) for i, j in pairwise([0, *sorted(cuts), n])]
         if len(groups) != self.k or not all(groups) or self.sort or not tokens.says(CUT):
             return []
         self.sheet.guess("partition")
-        self.sheet.take(tokens)
+        self.sheet.take(takewhile(lambda token: not token.key, tokens))
         return groups
 
     def _segments(self, pieces: Sequence[Tokens], used: Group = ()) -> list[Group]:

@@ -32,7 +32,8 @@ SPELLINGS = {
     "coefficient": "SC",  # of an object if one is named, and otherwise the mean
     "a": r"a(?=[_(\d]|[A-Z]\d*\b| ?=)",
     "b": r"b(?=[_(\d]|[A-Z]\d*\b| ?=)",
-    "s": r"s(?=[_(\d]|[A-Z]\d*\b| ?=)|S(?=[_(]| ?=)|(?i:silh?o?u?et\w*|sil|sylwet\w+|widths?)|轮廓",
+    "s": r"s(?=[_(\d]|[A-Z]\d*\b| ?=)|S(?=[_(]| ?=)|(?i:silh?o?u?et\w*|sil|sylwet\w+|widths?)|轮廓"
+    r"|giv(?:ing|es)(?= -?0[.,]\d)",
 }
 MISTAKES = (
     *("itself-counted", "sum-for-mean", "all-other-clusters", "farthest-cluster"),
@@ -143,8 +144,15 @@ class SilhouetteRubric(QuantitiesRubric[SilhouetteRules]):
             row is not None
             and row in self.rows
             and not line[0].key
-            and rest.has("^[:=|;]?n([,;|]?n[,;|]?n)?$")
+            and rest.has("^[:=|;]?(([cn][,;|]?)?n[,;|]?n[,;|]?)?n$")
         ):
+            if (
+                len(cells := rest.only("cn")) == 4
+            ):  # the first is the object's cluster, or its value
+                known = [self.trace.clusters[row] + 1, *self.source.given.values[row]]
+                sheet.verify(cells[:1], known)
+                sheet.guess("unnamed")
+                rest = cells[1:]
             for key, number in zip("sba", reversed(sheet.numbers(rest, 3, 1)), strict=False):
                 put(numbers, f"{key}({names[row]})", number)
             sheet.take(line)
