@@ -75,6 +75,7 @@ def test_no_slip_gets_full_marks_and_most_are_marked():
         ("medoids", "Medoid B: A, C, cost 5\nMedoid E: D, F, cost 4\nTotal cost «9¦10»"),
         ("medoids", "medoids B, E\nlabels: [0, 0, «0¦1», 1, 1, 1]"),
         ("dense", "{A, B, C} (core «B¦A») and {D, E, F} (core E)"),
+        ("dense", "All except A, C«, F¦» and D are core. Clusters {A, B, C} and {D, E, F}."),
         ("dense", "labels for A to F: 1 1 1 2 2 «2¦-1»"),
         (
             "widths",

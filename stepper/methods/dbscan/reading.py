@@ -104,8 +104,7 @@ class DensityReader:
         )
         signs = ["k" if t.key in KINDS else "x" if t.key else t.kind for t in marked]
         for own in lists:
-            is_excepted = tokens[: own.run.start][-1:].says("except")
-            signs[own.run] = ["x" if is_excepted else "L", *"_" * (len(signs[own.run]) - 1)]
+            signs[own.run] = ["L", *"_" * (len(signs[own.run]) - 1)]
         for run in tokens.runs("b(?=w[on])"):
             if re.search(rf"}} ?\({tokens[run.stop].text}", self.sheet.line.text):
                 signs[run.start] = "B"  # as in {A, B} (core A), where the kind is not the cluster's
@@ -117,7 +116,9 @@ class DensityReader:
             self.sheet.guess("remark")
         for own in lists:
             before, kind = shape[: own.run.start], kinds.get(own.run.start, "")
-            self._state(own.members if kind else (), kind)
+            is_excepted = kind == "core" and tokens[: own.run.start][-1:].says("except")
+            stated = {*range(self.n)} - {*own.members} if is_excepted else own.members
+            self._state(tuple(stated) if kind else (), kind)
             is_bare = own.members[1:] and "x" not in shape and ("c" in shape or "w" not in shape)
             if (re.search("c[:=]?$", before) and own.is_sure) or (
                 not kind and (own.is_sure or is_bare)
