@@ -5,14 +5,17 @@ from unicodedata import normalize
 
 from stepper.tables.cells import SPELLINGS
 
-LETTER, HAN, ENDING = r"[^\W\d_]", r"[\u2e80-\u9fff]", r"[^\W\d_\u2e80-\u9fff]*"
+LETTER, HAN, ENDING = r"[^\W\d_]", r"[\u2e80-\u9fff]", "[a-zß-öø-ž]*"
 
 
 def any_of(words: str) -> str:
     """A pattern for these words, in any case and with or without accents. `*` is any ending."""
     words = re.sub(r"[À-ž](?![^][]*])", lambda m: f"[{m[0]}{normalize('NFD', m[0])[0]}]", words)
-    words = re.sub(f"{HAN}+", lambda m: f"{HAN}*{m[0]}{HAN}*", words.replace("*", ENDING))
-    return f"(?i:{'|'.join(words.split())})"
+    chinese = [word for word in words.split() if re.match(HAN, word)]
+    spaced = [word.replace("*", ENDING) for word in words.split() if word not in chinese]
+    # One pair of HAN for all of them, since so wide a class of characters is slow to compile.
+    inside = f"|(?-i:{HAN}*(?:{'|'.join(chinese)}){HAN}*)" if chinese else ""
+    return f"(?i:{'|'.join(spaced) or '(?!)'}{inside})"
 
 
 PUNCTUATION = SPELLINGS | str.maketrans(
