@@ -41,6 +41,12 @@ def cells_in(sheet: TypedSheet, tokens: Tokens, newest: Group = ()) -> list[Betw
     return cells
 
 
+def named_cells(sheet: TypedSheet, tokens: Tokens) -> list[Between]:
+    """Only the cells that are written as `d(A, B) = 2`."""
+    runs = tokens.find("w(?:b|[oc])=n")
+    return cells_in(sheet, Tokens(token for run in runs if run[0].key for token in run))
+
+
 def typed_matrix(
     sheet: TypedSheet, clusters: Collection[Group], named: Mapping[str, Group] | None = None
 ) -> list[Between]:
@@ -73,9 +79,8 @@ def check_given(sheet: TypedSheet, points: Floats | None, distances: Floats | No
             if any(is_at(x, points, run[0].members) for x in sheet.readings(run[1:])):
                 sheet.take(run[1:], numbers=True)
         if distances is not None:
-            named = Tokens(x for run in tokens.find("w(?:b|[oc])=n") for x in run if run[0].key)
             objects = [(row,) for row in range(len(distances))]
-            for left, right, number in typed_matrix(sheet, objects) or cells_in(sheet, named):
+            for left, right, number in typed_matrix(sheet, objects) or named_cells(sheet, tokens):
                 block = distances[list(left)][:, list(right)]
                 if not is_near(number, [block.mean(), block.min()]):
                     sheet.objections.append(Unreadable("term", sheet.line, text=number.text))

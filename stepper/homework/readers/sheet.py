@@ -27,6 +27,7 @@ SENTENCE_END = (
     r"(?<=[^\s.])(?:(?<!\b[a-z])|(?<=, [a-z]))[.!] +(?=[A-ZÀ-Ž\u2e80-\U000fffff]|\w[\d(])"
 )
 RULED_HEADER = r"(?im)^ *(step|krok|schritt|步骤|round|iter\w*|\w+) *(?:\|[^|=:,\n]*[a-z]{3}.*){2}$"
+THOUSANDS = r"(?<![\w.,])[1-9]\d{0,2}(?!\.\d{3}(?!\.\d))([,. '])\d{3}(?:\1\d{3})*(?!\d)"
 LONGEST_LINE = 3_000
 MOST_WORDS = 8  # a sentence with more may well say something that no reader understands
 
@@ -58,6 +59,7 @@ class TypedSheet:
             try:
                 if len(plain) > LONGEST_LINE:
                     raise Unreadable("too-long")
+                plain = re.sub(THOUSANDS, self._ungrouped, plain)
                 rest, equations = without_arithmetic(without_markup(plain), numbered)
                 self.equations += [(line, equation) for equation in equations]
                 for sentence in re.split(rf"{SENTENCE_END}(?![^(]*\))", rest):
@@ -68,6 +70,13 @@ class TypedSheet:
                 fault.line = line
                 self.unlexed.append(fault)
         self.start()
+
+    def _ungrouped(self, found: re.Match[str]) -> str:
+        """`13,656` is 13656 if that is clearly nearer to a number of the task than 13.656 or 13."""
+        parts, sizes = found[0].split(found[1]), np.abs(self.facts[self.facts != 0])
+        ways = np.array(["".join(parts), ".".join(parts[:2]), parts[0]], float)
+        whole, *others = np.abs(np.log10(ways[:, None] / sizes)).min(axis=1, initial=np.inf)
+        return "".join(parts) if whole + 0.01 < min(1, *others) else found[0]
 
     def start(self) -> None:
         """Begin a reading, with nothing ticked off."""

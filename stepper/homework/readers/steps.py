@@ -32,7 +32,7 @@ def best_parsing(
     for run in tokens.find(r"\+[nc]|[nc](?=\+)"):
         if not run[-1].members:
             raise Unreadable("label", text=run[-1].text[:40])
-    opened = _unwrapped(tokens)
+    opened = unwrapped(tokens)
     if opened.has("^n{7}$"):  # SPSS adds three columns of stages
         sheet.take(opened[4:], numbers=True)
     fits = ((parsing, fit(parsing)) for parsing in _parsings(sheet.rest(opened), step))
@@ -72,14 +72,16 @@ def _parsings(tokens: Tokens, step: int) -> Iterator[Parsing]:
                 yield Parsing(rest, tokens[place : place + 1] if place >= 0 else Tokens())
 
 
-def _unwrapped(tokens: Tokens) -> Tokens:
+def unwrapped(tokens: Tokens) -> Tokens:
     """Without the brackets round a height, a remark or the whole line."""
     found = Tokens()
     for token in tokens:
+        if token.kind == "|" and found.shape == "n" and not found.members:  # a table's rule
+            continue
         is_height = token.inner.shape == "n" and token is tokens[-1] and token.text[0] == "("
         is_point = token.inner.has("^n[n,;]+$") and len(tokens.only("onbcw")) > 1
         opens = (is_height and not found.has(r"[+|]$")) or not (token.members or is_point)
-        found += _unwrapped(token.inner) if token.kind == "b" and opens else [token]
+        found += unwrapped(token.inner) if token.kind == "b" and opens else [token]
     return found
 
 

@@ -71,6 +71,7 @@ class TreeRubric(TreeJudge):
             lambda sheet: self._reader(sheet).read(),
             lambda sheet: MergeReader(sheet, self.trace, choosy=True).read(),
             lambda sheet: self._reader(sheet).read(backwards=True),
+            lambda sheet: self._reader(sheet).read_prose(self.solution),
         ]
 
     def read_values(self, values: Any) -> Answer:

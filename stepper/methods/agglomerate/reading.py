@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -12,19 +13,21 @@ from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral, numeral
 from stepper.homework.readers import values
 from stepper.homework.readers.labels import misplaced
-from stepper.homework.readers.matrices import cells_in, typed_matrix
+from stepper.homework.readers.matrices import cells_in, named_cells, typed_matrix
 from stepper.homework.readers.newick import Clade
+from stepper.homework.readers.prose import RightStep, told_heights
 from stepper.homework.readers.sheet import TypedSheet, agree, is_near, put
 from stepper.homework.readers.statements import Statement, statements
 from stepper.homework.readers.steps import Parsing, best_parsing, steps_apart
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.trees import BRANCH, TreeReader
-from stepper.homework.readers.wording import DISTANCE, HEDGE, MERGING, any_of
+from stepper.homework.readers.wording import AND, DISTANCE, HEDGE, MERGING, any_of
 from stepper.methods.agglomerate.trace import Tree
 
 SPELLINGS = {"d": DISTANCE, "branch": rf"[ℓlLδ](?=\()|{BRANCH}"}
 CUTTING = any_of("cut* řez* schnit* cięc* 切 剪")
 THESE = any_of("these those both")
+ALL = any_of("all every* whole one rest remain* root vše* alle* wszyst* 所有 全部")
 NAMING = r"(?:cluster|call it|→) ([A-Z][a-z]+)\b"
 
 
@@ -40,13 +43,67 @@ class MergeReader(TreeReader):
         super().__init__(sheet)
         self.right, self.choosy, self.cuts = right, choosy, list[Row]()
         self.trees = [sheet.tree] if sheet.tree else []
+        self.listed: list[Numeral] = []  # all the heights, where they stand apart from the merges
 
     def read(self, backwards: bool = False) -> Answer:
         self.sheet.read_each(self._sentence, backwards)
         self._imply(tuple(range(len(self.labels))))
         for tree in self.trees:
             self._whole_tree(tree)
+        for row, height in zip(self.rows, self.listed, strict=False):
+            put(row, "height", height)
         return self._answer()
+
+    def read_prose(self, solution: Answer) -> Answer:
+        """The right merges, if the text tells them, with its own heights and matrices."""
+        sheet, steps = self.sheet, []
+        for at, row in enumerate(solution["merges"]):
+            self.join(*row["pair"])
+            members, height = {*self.own.newest}, self.right.heights[at]
+            names, working = partial(self._names, at), partial(self._distances, at)
+            steps.append(RightStep(at + 1, members, height, MERGING, names, working))
+
+        def read_working(tokens: Tokens) -> None:
+            levels = (own for own in self.levels if len(own) - len(tokens.groups) in (0, 1))
+            cells = [cell for own in levels for cell in typed_matrix(sheet, own)]
+            for cell in cells or named_cells(sheet, tokens):
+                self.add_cell(cell)
+            groups = tokens.only("b").groups
+            is_cut = groups[1:] and not (tokens.has("n") or misplaced(groups, len(self.labels)))
+            if (is_cut or tokens.says(CUTTING)) and not tokens.says(MERGING):
+                self._cut(groups)
+                sheet.take(tokens.only("bn"), numbers=True)
+
+        sheet.read_each(read_working)
+        for row, height in zip(self.rows, told_heights(sheet, steps), strict=True):
+            row["height"] = height
+        return self._answer()
+
+    def _names(self, at: int, tokens: Tokens) -> bool:
+        """Whether these are the objects of this merge. A cluster may go unnamed if it is plain."""
+        pair, others = self.rows[at]["pair"], self.levels[at] & self.levels[at + 1]
+        (union,) = self.levels[at + 1] - others
+        groups = Tokens(t for t in tokens if not t.doubtful or {*t.members} <= {*union}).groups
+        groups = [group for group in groups if not (union in groups and group in others)]
+        rows = {*sum(groups, ())}
+        if not rows <= {*union} or any(self.level_of(group) is None for group in groups):
+            return False
+        unnamed = [side for side in pair if rows.isdisjoint(side)]
+        is_plain = all(len(own) == 1 for own in others) and all(own[1:] for own in unnamed)
+        is_plain = is_plain or (not others and (bool(rows) or tokens.says(ALL)))
+        is_whole = tuple(sorted(rows)) in ((), *pair) and not tokens.has(r"[obc]\+[obc]")
+        return not unnamed or (is_whole and is_plain)
+
+    def _distances(self, at: int, rows: set[int]) -> list[float]:
+        """Between these objects' clusters, round this merge. One alone is measured to a union."""
+        tree = self.right
+        found = [tree.distance(*rows)] if len(rows) == 2 else []
+        for step in (at, at + 1):
+            nodes = tree.nodes_after(step)
+            named = [node for node in nodes if rows.intersection(tree.members_of(node))]
+            others = named if named[1:] else [node for node in nodes if node >= len(self.labels)]
+            found += [tree.distance(a, b) for a in named for b in others if a != b]
+        return found
 
     def _answer(self) -> Answer:
         rows = self.filled()
@@ -93,11 +150,8 @@ class MergeReader(TreeReader):
         for head in [] if misplaced(heads, len(self.labels)) else heads:
             self._imply(head)
         self.trees += self.tree_in(tokens) if len(self.own) in (1, len(self.labels)) else ()
-        for run in tokens.find("^w+[:=]?n(?:[,w]?n)+$"):  # all the heights once more
-            for row, height in zip(
-                self.rows, sheet.numbers(run, len(self.own.of) - 1), strict=False
-            ):
-                put(row, "height", height)
+        for run in tokens.marked("&", AND).find("(?:^[w,&]*|(?<=b)w)w[:=]?n(?:,?&?n)+$"):
+            self.listed = self.listed or sheet.numbers(run, len(self.labels) - 1)
         said = statements(sheet, tokens.spelt_out(self.named), True) if self.right.halved else ()
         branches = [own for own in said if own.key == "branch"]
         sheet.take((x for own in branches for x in own.subject + own.values), numbers=True)
@@ -137,7 +191,8 @@ class MergeReader(TreeReader):
         ]
         names = names or re.findall(NAMING, " ".join(t.text for t in tokens if t.kind != "o"))
         if len(names) == 1 and (self.own.newest != before or step.clusters in ([before], [])):
-            self.named[names[0]] = self.own.newest
+            spellings = [names[0], names[0].lower(), names[0].title()] if names[0][3:] else names
+            self.named |= dict.fromkeys(spellings, self.own.newest)
         elif names and self.own.newest != before:
             sheet.guess("label", text=names[0])
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from stepper.homework.form import Answer, AnswerForm, FormSection, TableField, first_row
+from stepper.homework.form import Answer, AnswerForm, FormSection, Group, TableField, first_row
 from stepper.homework.notes import Note, Unreadable
 from stepper.homework.readers.matrices import cells_in, typed_matrix
 from stepper.homework.readers.sheet import TypedSheet, put
 from stepper.homework.readers.statements import labelled
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.values import Between, Cells, matrix_of
-from stepper.homework.readers.wording import DISTANCE
+from stepper.homework.readers.wording import AND, DISTANCE
 from stepper.homework.recipes import GivenTable, Preparation
 from stepper.homework.rubric import Reader, TraceRubric, Way
 from stepper.homework.tolerance import places_for, written
@@ -39,7 +39,7 @@ class DistancesRubric(TraceRubric[Preparation]):
         return AnswerForm(self.labels.names, [FormSection("matrix", [table])])
 
     def readers(self) -> Sequence[Reader]:
-        return [self._typed, self._bare]
+        return [self._typed, self._bare, self._prose]
 
     def _typed(self, sheet: TypedSheet) -> Answer:
         cells = Cells()
@@ -61,6 +61,25 @@ class DistancesRubric(TraceRubric[Preparation]):
                 found.append(Between(rows[:1], rows[1:], sheet.number(run[-1:])))
                 sheet.take(run)
             _fill(cells, found, self.exact[0, 0])
+
+        sheet.read_each(read)
+        return {"matrix": [{"distances": cells} if cells else {}]}
+
+    def _prose(self, sheet: TypedSheet) -> Answer:
+        """Clauses with a number each. One that names one object goes on from the one before."""
+        cells = Cells()
+
+        def read(tokens: Tokens) -> None:
+            lead, marked = list[Group](), tokens.marked("&", AND)
+            clauses = marked.runs("[^n]*n[^n]*?(?=[,;&][^n]*n)|[^n]*n[^n]*$")
+            for clause in (tokens[run] for run in clauses):
+                own = [(row,) for row in clause.only("ob").members]
+                own = lead + own if len(own) == 1 else own
+                if own and len(own) % 2 == 0:
+                    lead, number = own[:1], sheet.number(clause.only("n"))
+                    pairs = zip(own[::2], own[1::2], strict=True)
+                    _fill(cells, [Between(a, b, number) for a, b in pairs], self.exact[0, 0])
+                    sheet.take(clause.only("ob"))
 
         sheet.read_each(read)
         return {"matrix": [{"distances": cells} if cells else {}]}

@@ -34,7 +34,7 @@ from stepper.homework.verdicts import (
     on_entry,
     wrong,
 )
-from stepper.methods.divide.reading import SPELLINGS, read_splits
+from stepper.methods.divide.reading import SPELLINGS, read_prose, read_splits
 
 MOST_TIES = 12  # splits that are followed from one step
 Split = tuple[Group, ...]  # its two parts
@@ -90,7 +90,11 @@ class DivideRubric(TraceRubric[Preparation]):
         return AnswerForm(self.trace.data.names, [splits], start="together", draw="tree")
 
     def readers(self) -> Sequence[Reader]:
-        return [lambda sheet: read_splits(sheet, self.source.matrices(self.rules)[0])]
+        distances = self.source.matrices(self.rules)[0]
+        return [
+            lambda sheet: read_splits(sheet, distances),
+            lambda sheet: read_prose(sheet, distances, self.solution),
+        ]
 
     def read_values(self, values: Any) -> Answer:
         steps = each_item(items_of(values)[: self.out_of], partial(pair_of, self.labels))

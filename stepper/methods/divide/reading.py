@@ -1,10 +1,13 @@
 """Reading a divisive tree: the two parts of each split, and its height."""
 
+from functools import partial
+
 from stepper.core.data import Floats
 from stepper.homework.form import Answer, Group, OwnClusters
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers.matrices import check_given
+from stepper.homework.readers.prose import RightStep, told_heights
 from stepper.homework.readers.sheet import TypedSheet, put
 from stepper.homework.readers.steps import AT, HEIGHT, Parsing, best_parsing, steps_apart
 from stepper.homework.readers.tokens import Tokens
@@ -12,20 +15,17 @@ from stepper.homework.readers.wording import DISTANCE, any_of
 
 SPELLINGS = {"d": DISTANCE}
 SPLITTING = any_of("split* divi* separat* apart leaves? break* giv* rozděl* teil* (?:po)?dziel* 分")
-LISTS = ("[on](?:,?[on])*|b", "[on](?:[,&]?[on])*|b", "[on](?:,?[on])*(?:&[on])?|b")  # & is "and"
+LISTS = ("(?:,?[on])*", "(?:[,&]?[on])*", "(?:,?[on])*(?:&[on])?", "(?:,[on])*")  # & is "and"
 
 
 def read_splits(sheet: TypedSheet, distances: Floats) -> Answer:
     clusters, splits = OwnClusters(len(sheet.labels), "together"), dict[Group, list[Group]]()
-    named, heights = (
-        dict[str, Group](),
-        dict[Group, Numeral](),
-    )  # a cluster's height may come before its split
+    named: dict[str, Group] = {}
+    heights: dict[Group, Numeral] = {}  # a cluster's height may come before its split
 
     def fit(parsing: Parsing) -> tuple[int, list[Group]] | None:
         """The two parts, which need no brackets, and how well they fit."""
-        tokens = parsing.tokens.marked("&", "and")
-        runs = [[_union(run.groups) for run in tokens.find(pattern)] for pattern in LISTS]
+        tokens, runs = parsing.tokens, _lists(parsing.tokens)
         for groups in (tokens.groups, tokens.only("b").groups, *runs):
             new = [group for group in dict.fromkeys(groups) if group not in clusters]
             if len(new) == 2 and all(new) and _union(new) in clusters:
@@ -64,7 +64,7 @@ def read_splits(sheet: TypedSheet, distances: Floats) -> Answer:
         named.update({x[0].text: x[2:].groups[0] for x in tokens.find("c=b") if x[2].members})
         tokens = tokens.spelt_out(named)
         for piece in steps_apart(sheet, tokens) if tokens.flat.only("n")[1:] else [tokens]:
-            read(piece, tokens.says(SPLITTING))
+            read(piece, (piece if piece.says(HEIGHT) else tokens).says(SPLITTING))
 
     check_given(sheet, None, distances)
     sheet.read_each(read_sentence)
@@ -72,6 +72,38 @@ def read_splits(sheet: TypedSheet, distances: Floats) -> Answer:
         sheet.guess("pair")
     rows = ({"parts": parts, "height": heights.get(whole)} for whole, parts in splits.items())
     return {"splits": [{name: x for name, x in row.items() if x} for row in rows]}
+
+
+def read_prose(sheet: TypedSheet, distances: Floats, solution: Answer) -> Answer:
+    """The right splits, if the text tells them, with its own heights."""
+    clusters, steps = OwnClusters(len(sheet.labels), "together"), []
+    splits = [row["parts"] for row in solution["splits"]]
+    for number, parts in enumerate(splits, 1):
+        clusters.split(parts)
+        whole = list(_union(parts))
+        diameter, names = distances[whole][:, whole].max(), partial(_names, parts, {*clusters})
+        steps.append(RightStep(number, {*whole}, diameter, SPLITTING, names, lambda _: sheet.facts))
+    check_given(sheet, None, distances)
+    heights = told_heights(sheet, steps)
+    return {"splits": [{"parts": x, "height": y} for x, y in zip(splits, heights, strict=True)]}
+
+
+def _names(parts: list[Group], clusters: set[Group], tokens: Tokens) -> bool:
+    """Whether a part is named, and nothing but clusters. The only pair that is left needs none."""
+    whole, tokens = _union(parts), Tokens(token for token in tokens if not token.doubtful)
+    is_plain = all(len(own) == 1 for own in clusters)
+    return any(
+        {*groups} <= {whole, *clusters}
+        and ({*groups} & {*parts, *([] if whole[2:] else [whole])} or (is_plain and not groups))
+        and ({*sum(groups, ())} <= {*whole} or {*groups} >= {*parts})
+        for groups in _lists(tokens)
+    )
+
+
+def _lists(tokens: Tokens) -> list[list[Group]]:
+    """The lists of objects, by each way in which a space or "and" may be meant."""
+    marked = tokens.marked("&", "and")
+    return [[_union(run.groups) for run in marked.find(f"[on]{more}|b")] for more in LISTS]
 
 
 def _union(groups: list[Group]) -> Group:

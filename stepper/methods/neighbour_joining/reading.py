@@ -1,5 +1,6 @@
 """Reading neighbour joining: joins, the numbers stated round them, or a whole tree."""
 
+from contextlib import suppress
 from itertools import combinations
 from typing import Any
 
@@ -10,7 +11,7 @@ from stepper.homework.numerals import Numeral
 from stepper.homework.readers.matrices import cells_in, typed_matrix
 from stepper.homework.readers.newick import Clade, newick_file
 from stepper.homework.readers.sheet import TypedSheet, is_near, put
-from stepper.homework.readers.statements import Statement, statements
+from stepper.homework.readers.statements import Statement, labelled, statements
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.trees import BRANCH, TreeReader
 from stepper.homework.readers.values import Between
@@ -26,8 +27,9 @@ SPELLINGS = {
     "branches": rf"[ℓlLbv](?=[(_])|{BRANCH}|internal|inner",
 }
 JOINING = f"{MERGING}|" + any_of(
-    "neighbou?r* pair* pick* choose take cherry soused* dvojic* nachbar* sąsiad* 连 邻"
+    "neighbou?r* pair* pick* choose take cherr* soused* dvojic* nachbar* sąsiad* 连 邻"
 )
+THAT_NODE = any_of("their this that")
 NAME = r"(?![IQMnr]$)[^\W\d]'?\d{0,3}"
 
 
@@ -42,6 +44,7 @@ class JoinReader(TreeReader):
     def read(self) -> Answer:
         if self.sheet.tree:
             self._whole_tree(self.sheet.tree)
+        self._edge_list()
         self.sheet.read_each(self._sentence)
         return self._answer()
 
@@ -58,6 +61,18 @@ class JoinReader(TreeReader):
             raise Unreadable("branch")
         return {"joins": joins, "last": [self.branches_of(list(self.own))]}
 
+    def _edge_list(self) -> None:
+        """All the branches in any order, each by its two ends, as in `A - u: 2`."""
+        lines = (tokens for _, tokens in self.sheet.sentences if not tokens.says(JOINING))
+        runs = [run for line in lines for run in line.find("[owc][-,>][owc][:=;]?n")]
+        if len(runs) == 2 * len(self.labels) - 3:
+            ends = [
+                [self.labels.show(x.members) if x.members else x.text for x in run] for run in runs
+            ]
+            with suppress(Unreadable):
+                self._whole_tree(tree_of_branches(self.labels, [[x[0], x[2], x[-1]] for x in ends]))
+                self.sheet.take(sum(runs, Tokens()), numbers=True)
+
     def _nodes(self, tokens: Tokens) -> list[Group]:
         """Brackets are opened unless they are a node, and so are objects that are run together."""
         found: list[Group] = []
@@ -66,6 +81,11 @@ class JoinReader(TreeReader):
             is_node = self.level_of(members) is not None
             found += [members] if is_node else self._nodes(token.inner) or self.own.holding(members)
         return list(dict.fromkeys(found))
+
+    def _inner(self, group: Group) -> Group:
+        """The node whose branch has these objects on one side."""
+        beyond = tuple(row for row in range(len(self.labels)) if row not in group)
+        return beyond if beyond in self.own else group
 
     def _names(self, tokens: Tokens) -> list[str]:
         """The names of nodes that have not been met yet."""
@@ -79,15 +99,23 @@ class JoinReader(TreeReader):
         for tree in self.tree_in(tokens):
             self._whole_tree(tree)
         tokens = Tokens(
-            x for t in sheet.rest(tokens) for x in (t.inner if t.inner.has(":n") else [t])
+            x for t in sheet.rest(tokens) for x in (t.inner if t.inner.has("[:o]n") else [t])
         )
-        said = list(statements(sheet, tokens, headings=True))
+        said = [
+            own._replace(key="") if own.key == "q" and _is_length(own) else own
+            for own in statements(sheet, tokens, headings=True)
+        ]
         for own in (own for own in said if own.key in ("sums", "q")):  # of the star before the join
             self._statement(own)
         self._join_in(tokens, said)
         if tokens.says("(?i)distances?") and not tokens.has("[=>+-]"):  # "U is 5 from C, 9 from D"
             for left, right, number in cells_in(sheet, tokens.spelt_out(self.named)):
                 self._state("d", [left, right], number)
+        if said and said[0].key == "branches" and sheet.rest(tokens).has("^[^ob]*nw[^n]*[ob]"):
+            for group, pair in labelled(sheet.rest(tokens))[1]:  # "1 to D and 6 to E"
+                sheet.guess("branch")
+                self._state("", [self._inner(group)], sheet.number(pair[1:]))
+                sheet.take(pair)
         for own in (own for own in said if own.key != "working" and sheet.rest(own.values)):
             self._statement(own)
 
@@ -98,18 +126,25 @@ class JoinReader(TreeReader):
         ways = (self._nodes(own) for own in (prose.only("obwc"), prose, tokens))
         free = ([node for node in own if node in self.own] for own in ways)
         nodes = next((own for own in free if own[1:]), [])
-        if nodes and (prose.has("[+>]|^[wc]=b") or prose.says(JOINING)):
+        if self.rows and prose.says(THAT_NODE) and len(named := self._nodes(prose)) == 1:
+            self.sheet.guess("pair")
+            nodes = list(dict.fromkeys([self.own.newest, *named]))
+        if nodes[1:] and (prose.has("[+>]|^[wc]=b") or prose.says(JOINING)):
             self.order = nodes[:3] if len(self.own) == 3 else nodes[:2]
             self.sheet.heading = "branches"
-            if len(self.own) == 3 or len(nodes) % 2:
+            if len(self.own) == 3 or len(nodes) == 3:
                 return
-            for left, right in zip(nodes[::2], nodes[1::2], strict=True):
+            if len(nodes) % 2:  # "with C in the middle"
+                self.sheet.guess("pair")
+            for left, right in zip(nodes[::2], nodes[1::2], strict=False):
                 if len(self.own) > 3:
                     self.join(left, right)
             self.sheet.take(prose.only("ob"))
         elif not (self.rows and prose.says("(?i)call.*|name.*")):
             return
-        self.named |= dict.fromkeys(self._names(prose.only("wc"))[-1:], self.own.newest)
+        self.named |= dict.fromkeys(
+            (self._names(prose.only("wc")) or self._names(tokens.only("c")))[-1:], self.own.newest
+        )
 
     def _statement(self, said: Statement) -> None:
         """`Q(a, b) = -50`, `a - u: 2` or `a 2`; or a list, in the order of the nodes."""
@@ -139,9 +174,10 @@ class JoinReader(TreeReader):
     def _state(self, key: str, nodes: list[Group], number: Numeral) -> None:
         level = self.level_of(*nodes) if nodes[1:] else None
         if key in ("sums", "q"):
-            if not self.levels[-1].issuperset(nodes):
+            made = [at for at, row in enumerate(self.rows) if {*row["pair"]} == {*nodes}]
+            if not (made or self.levels[-1].issuperset(nodes)):
                 raise Unreadable("branch")
-            table = self.tables.setdefault(len(self.rows), {}).setdefault(key, {})
+            table = self.tables.setdefault((*made, len(self.rows))[0], {}).setdefault(key, {})
             put(table, (0, *sorted(node[0] for node in nodes))[-2:], number)
         elif level:
             self.add_cell(Between(nodes[0], nodes[1], number))
@@ -149,6 +185,7 @@ class JoinReader(TreeReader):
             put(self.branches, min(nodes, key=len), number)
             ends = [node for node in self.own if node in self.branches]
             if len(ends) == 2 < len(self.own) - 1:  # two branches to a new node are a join
+                self.sheet.guess("pair")
                 self.join(*ends)
         elif not is_near(number, self.star.d[0][nodes[0][0], nodes[1][0]]):
             raise Unreadable("meaning", text=number.text)
@@ -165,3 +202,8 @@ class JoinReader(TreeReader):
         for node in set().union(*self.levels):
             if length := splits.length(node):
                 put(self.branches, node, length)
+
+
+def _is_length(said: Statement) -> bool:
+    """Q is negative, so a positive number that only follows it is something else."""
+    return not (said.subject or said.values[0].text.startswith("-"))
