@@ -13,7 +13,7 @@ from stepper.homework.exchange import Json, answer_from_json, answer_to_json, fo
 from stepper.homework.feedback import Feedback
 from stepper.homework.form import Answer
 from stepper.homework.keys import Blank, blanks_of, task_key
-from stepper.homework.marking import MarkedAnswer, best_way, mark
+from stepper.homework.marking import MarkedAnswer, is_right, mark
 from stepper.homework.notes import Note, Unreadable, localised
 from stepper.homework.one_number import Expected
 from stepper.homework.plain_result import PlainResult
@@ -132,8 +132,7 @@ class Checker:
         found = self._read(text)
         with np.errstate(all="ignore"):
             return not found.doubts and any(
-                all(verdict.right for verdict in best_way(found.rubric, answer)[1])
-                for answer in self._converted(found)
+                is_right(found.rubric, answer) for answer in self._converted(found)
             )
 
     def _read(self, given: Any) -> ReadAnswer:
@@ -196,7 +195,7 @@ class Checker:
         with np.errstate(all="ignore"):
             for way in rubric.mistakes(rubric.rules):
                 answer = next(rubric.solutions(way.rules, self.working), None)
-                if answer and way.note and not all(v.right for v in best_way(rubric, answer)[1]):
+                if answer and way.note and not is_right(rubric, answer):
                     text, message = self._in_words(answer), way.note.say(self.words)
                     own = {"mistake": way.mistake, "message": message, "text": text}
                     found.setdefault(text, {**own, "answer": answer_to_json(answer)})

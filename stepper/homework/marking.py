@@ -64,7 +64,18 @@ def mark(rubric: Rubric[Any], answer: Answer) -> MarkedAnswer:
 
 def best_way(rubric: Rubric[Any], answer: Answer) -> Judged:
     """Of the right ways, the one by which the answer does best."""
-    return _best(rubric, answer, chain([Way(rubric.rules)], rubric.other_ways(answer)))
+    return _best(rubric, answer, _right_ways(rubric, answer))
+
+
+def is_right(rubric: Rubric[Any], answer: Answer) -> bool:
+    """By any of the right ways. Each is given up at its first slip."""
+    ways = _right_ways(rubric, answer)
+    runs = (rubric.judge(answer, way.rules, FollowThrough(shown=False)) for way in ways)
+    return any(all(verdict.right for verdict in run) for run in runs)
+
+
+def _right_ways(rubric: Rubric[Any], answer: Answer) -> Iterable[Way[Any]]:
+    return chain([Way(rubric.rules)], rubric.other_ways(answer))
 
 
 def merit(rubric: Rubric[Any], verdicts: list[Verdict]) -> tuple[float, int]:
