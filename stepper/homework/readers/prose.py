@@ -30,7 +30,7 @@ class RightStep(NamedTuple):
 def told_heights(sheet: TypedSheet, steps: Sequence[RightStep]) -> list[Numeral]:
     """The heights as the text gives them, each in its passage or all in one list."""
     sentences = [sheet.rest(unwrapped(tokens)) for _, tokens in sheet.sentences]
-    runs = (run.only("n") for own in sentences for run in own.find("n(?:[,;]?w?n)+"))
+    runs = (run.only("n") for own in sentences for run in own.find("n(?:[,;/>]?w?n)+"))
     right = [step.height for step in steps]
     lists = (own for own in runs if len(own) == len(right) and all(map(_is_among, own, right)))
     listed = next(lists, Tokens())
@@ -58,9 +58,9 @@ def told_heights(sheet: TypedSheet, steps: Sequence[RightStep]) -> list[Numeral]
 
 def _clauses(sentence: Tokens) -> Iterator[Tokens]:
     """A comma or a conjunction ends a clause, unless it stands in a list of objects."""
-    marked = sentence.marked("t", THEN)
+    marked = sentence.marked("!", HEDGE).marked("t", THEN)
     kinds = (Token("b" if t.members[1:] else "o", "") if t.members else t for t in marked)
-    gaps = Tokens(kinds).runs("^|;|(?<!o)[,t]+|[,t]{2,}|[,t](?!o)|$")
+    gaps = Tokens(kinds).runs("^|;|(?<!o)[,t]+|[,t]{2,}|[,t](?!o)|(?<=o[-+t]o),(?=o[-+t]o)|$")
     yield from filter(None, (sentence[a.stop : b.start] for a, b in pairwise(gaps)))
 
 
@@ -77,7 +77,7 @@ def _is_among(token: Token, values: Any) -> bool:
 def _heights_in(passage: Sequence[Tokens], step: RightStep) -> Tokens | None:
     """Where a passage gives the step's height; None if it tells anything but this step.
 
-    Another number must be right working, about other objects or before the height.
+    Another number must be right working, and must not be given as the height.
     """
     told, heights = Tokens(), Tokens()
     for clause in reversed(passage):
@@ -90,7 +90,8 @@ def _heights_in(passage: Sequence[Tokens], step: RightStep) -> Tokens | None:
             return None  # a row of a matrix, or a cluster with itself
         if others or clause.says(HEDGE):
             rows = {*sum(clause.groups, ())}
-            is_aside = rows - step.members or (heights and not clause.says(f"at|{HEIGHT}"))
+            is_height = clause.says(f"at|{HEIGHT}") or (rows and not heights)
+            is_aside = rows - step.members or not is_height
             if is_step or not all(is_aside and _is_among(x, step.working(rows)) for x in others):
                 return None
         else:

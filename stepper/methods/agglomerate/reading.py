@@ -18,7 +18,7 @@ from stepper.homework.readers.newick import Clade
 from stepper.homework.readers.prose import RightStep, told_heights
 from stepper.homework.readers.sheet import TypedSheet, agree, is_near, put
 from stepper.homework.readers.statements import Statement, statements
-from stepper.homework.readers.steps import Parsing, best_parsing, steps_apart
+from stepper.homework.readers.steps import HEIGHT, Parsing, best_parsing, steps_apart
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.trees import BRANCH, TreeReader
 from stepper.homework.readers.wording import AND, DISTANCE, HEDGE, MERGING, any_of
@@ -59,7 +59,8 @@ class MergeReader(TreeReader):
         sheet, steps = self.sheet, []
         for at, row in enumerate(solution["merges"]):
             self.join(*row["pair"])
-            members, height = {*self.own.newest}, self.right.heights[at]
+            self.rows[-1]["height"] = numeral(height := self.right.heights[at])  # to judge a cut by
+            members = {*self.own.newest}
             names, working = partial(self._names, at), partial(self._distances, at)
             steps.append(RightStep(at + 1, members, height, MERGING, names, working))
 
@@ -71,7 +72,7 @@ class MergeReader(TreeReader):
             groups = tokens.only("b").groups
             is_cut = groups[1:] and not (tokens.has("n") or misplaced(groups, len(self.labels)))
             if (is_cut or tokens.says(CUTTING)) and not tokens.says(MERGING):
-                self._cut(groups)
+                self._cut(groups, tokens)
                 sheet.take(tokens.only("bn"), numbers=True)
 
         sheet.read_each(read_working)
@@ -97,7 +98,7 @@ class MergeReader(TreeReader):
     def _distances(self, at: int, rows: set[int]) -> list[float]:
         """Between these objects' clusters, round this merge. One alone is measured to a union."""
         tree = self.right
-        found = [tree.distance(*rows)] if len(rows) == 2 else []
+        found = [tree.distance(*rows)] if len(rows) == 2 else [] if rows else [*tree.heights]
         for step in (at, at + 1):
             nodes = tree.nodes_after(step)
             named = [node for node in nodes if rows.intersection(tree.members_of(node))]
@@ -182,7 +183,7 @@ class MergeReader(TreeReader):
         if said and not height:
             sheet.guess("number", text=said[0].text[:40])
         if len(self.own) == 1 and not tokens.has(r"\+") and (tokens.says(CUTTING) or not height):
-            self._cut(groups)
+            self._cut(groups, tokens)
         elif not self._is_read(tokens, step, groups, height, cells):
             rest, said = rest.only("ob") if step.clusters[2:] else Tokens(), Tokens()
         sheet.take(said + [token for token in rest if token.members], numbers=True)
@@ -248,13 +249,17 @@ class MergeReader(TreeReader):
             return bool(height and self._lone_height(height, union))
         return True
 
-    def _cut(self, groups: list[Group]) -> None:
+    def _cut(self, groups: list[Group], tokens: Tokens) -> None:
         """A partition below the last merge. Other clusters there must be the tree's."""
         if len(groups) > 1 and not misplaced(groups, len(self.labels)):
-            if (k := re.findall(r"\bk ?= ?(\d+)", self.sheet.line.text)) and str(
-                len(groups)
-            ) not in k:
+            k = re.findall(r"\bk ?= ?(\d+)", self.sheet.line.text)
+            if k and str(len(groups)) not in k:
                 raise Unreadable("other-k", k=k[0])
+            made = len(self.labels) - len(groups)
+            heights = [x["height"].value for x in self.rows[made - 1 : made + 1] if "height" in x]
+            for run in tokens.marked("a", f"at|{HEIGHT}").find("a=?n") if heights[1:] else ():
+                if not min(heights) <= self.sheet.number(run).value <= max(heights):
+                    raise Unreadable("meaning", text=run[-1].text)
             self.cuts.append({"clusters": groups})
         elif any(self.level_of(group) is None for group in groups):
             raise Unreadable("merged-already")

@@ -71,10 +71,11 @@ class DistancesRubric(TraceRubric[Preparation]):
 
         def read(tokens: Tokens) -> None:
             lead, marked = list[Group](), tokens.marked("&", AND)
-            clauses = marked.runs("[^n]*n[^n]*?(?=[,;&][^n]*n)|[^n]*n[^n]*$")
+            clauses = marked.runs("[^n]*n[^n]*?(?=(?!(?<=o)&o[,;&])[,;&][^n]*n)|[^n]*n[^n]*$")
             for clause in (tokens[run] for run in clauses):
-                own = [(row,) for row in clause.only("ob").members]
+                own: list[Group] = [(row,) for row in clause.only("ob").members]
                 own = lead + own if len(own) == 1 else own
+                own = [own[0], own[1], own[0], own[2]] if len(own) == 3 else own
                 if own and len(own) % 2 == 0:
                     lead, number = own[:1], sheet.number(clause.only("n"))
                     pairs = zip(own[::2], own[1::2], strict=True)

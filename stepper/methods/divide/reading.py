@@ -15,7 +15,7 @@ from stepper.homework.readers.wording import DISTANCE, any_of
 
 SPELLINGS = {"d": DISTANCE}
 SPLITTING = any_of("split* divi* separat* apart leaves? break* giv* rozděl* teil* (?:po)?dziel* 分")
-LISTS = ("(?:,?[on])*", "(?:[,&]?[on])*", "(?:,?[on])*(?:&[on])?", "(?:,[on])*")  # & is "and"
+LISTS = ("(?:,?[on])*", "(?:[,&+]?[on])*", "(?:,?[on])*(?:&[on])?", "(?:,[on])*")  # & is "and"
 
 
 def read_splits(sheet: TypedSheet, distances: Floats) -> Answer:
@@ -91,13 +91,15 @@ def read_prose(sheet: TypedSheet, distances: Floats, solution: Answer) -> Answer
 def _names(parts: list[Group], clusters: set[Group], tokens: Tokens) -> bool:
     """Whether a part is named, and nothing but clusters. The only pair that is left needs none."""
     whole, tokens = _union(parts), Tokens(token for token in tokens if not token.doubtful)
-    is_plain = all(len(own) == 1 for own in clusters)
-    return any(
-        {*groups} <= {whole, *clusters}
-        and ({*groups} & {*parts, *([] if whole[2:] else [whole])} or (is_plain and not groups))
-        and ({*sum(groups, ())} <= {*whole} or {*groups} >= {*parts})
-        for groups in _lists(tokens)
-    )
+    enough = parts if whole[2:] else [*parts, whole]
+    for groups in map(set, _lists(tokens)):
+        strays, rows = groups - {whole, *clusters}, {*sum(groups, ())}
+        if groups >= {*parts} and all(len(own) == 1 for own in strays):  # who left first is told
+            return True
+        is_named = groups.intersection(enough) or (not groups and max(map(len, clusters)) == 1)
+        if is_named and not strays and rows <= {*whole}:
+            return True
+    return False
 
 
 def _lists(tokens: Tokens) -> list[list[Group]]:

@@ -1,7 +1,7 @@
 """Reading neighbour joining: joins, the numbers stated round them, or a whole tree."""
 
 from contextlib import suppress
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 from stepper.core.data import is_list
@@ -12,7 +12,7 @@ from stepper.homework.readers.matrices import cells_in, typed_matrix
 from stepper.homework.readers.newick import Clade, newick_file
 from stepper.homework.readers.sheet import TypedSheet, is_near, put
 from stepper.homework.readers.statements import Statement, labelled, statements
-from stepper.homework.readers.tokens import Tokens
+from stepper.homework.readers.tokens import Token, Tokens
 from stepper.homework.readers.trees import BRANCH, TreeReader
 from stepper.homework.readers.values import Between
 from stepper.homework.readers.wording import MERGING, any_of
@@ -98,9 +98,10 @@ class JoinReader(TreeReader):
             self._state("q" if number.value < 0 else "d", [left, right], number)
         for tree in self.tree_in(tokens):
             self._whole_tree(tree)
-        tokens = Tokens(
-            x for t in sheet.rest(tokens) for x in (t.inner if t.inner.has("[:o]n") else [t])
+        opened = (
+            [Token(",", ","), *t.inner] if t.inner.has("[:o]n") else [t] for t in sheet.rest(tokens)
         )
+        tokens = Tokens(chain(*opened))
         said = [
             own._replace(key="") if own.key == "q" and _is_length(own) else own
             for own in statements(sheet, tokens, headings=True)
