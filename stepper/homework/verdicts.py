@@ -200,7 +200,7 @@ def on_choice_and_number(choice: Verdict, number: Verdict | None, earned: bool) 
     if number is None:
         hint = Note("hint.no-height")
         return replace(choice, status="partial", credit=share, hint=hint, slip="incomplete")
-    return replace(number, credit=share + (1 - share) * number.credit)
+    return number if number.right else replace(number, credit=share + (1 - share) * number.credit)
 
 
 def together(*parts: Verdict) -> Verdict:

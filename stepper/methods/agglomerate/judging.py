@@ -113,7 +113,7 @@ class TreeJudge(TraceRubric[MergingRules]):
             levels.append(sorted(matrix.clusters.values()))
         while len(matrix.clusters) > 1:
             a, b = _due(matrix)[0]
-            yield missing(self._right_line(matrix, a, b, total))
+            yield missing(self._right_line(matrix, a, b, total) if follow.shown else "")
             self._merge(matrix, a, b, total)
         for number, row in enumerate(answer.get("cuts", [])):
             if "clusters" in row:
@@ -163,7 +163,7 @@ class TreeJudge(TraceRubric[MergingRules]):
         given = self._line(left, other, as_typed(height, self.places)) if follow.shown else ""
         a, b = matrix.slot(left), matrix.slot(other)
         if a is None or b is None or a == b:
-            expected = self._right_line(matrix, *_due(matrix)[0], total)
+            expected = self._right_line(matrix, *_due(matrix)[0], total) if follow.shown else ""
             slots = sorted({matrix.slot_of[member] for member in left + other})
             joined: Any = self._gone_on_with(matrix, row, slots, follow) or ()
             for slot in joined[1:]:
@@ -230,7 +230,8 @@ class TreeJudge(TraceRubric[MergingRules]):
 
     def _margin(self, matrix: Matrix, a: int, b: int) -> float:
         """Half a unit more for a number that is worked out from rounded ones."""
-        copied = matrix.linkage.name in ("single", "complete") or matrix.sizes[[a, b]].max() == 1
+        are_objects = len(matrix.clusters[a]) == len(matrix.clusters[b]) == 1
+        copied = are_objects or matrix.linkage.name in ("single", "complete")
         plain = not matrix.rules.recipe.scale and matrix.rules.heights == self.rules.heights
         return 0.0 if copied and plain else self.margin
 
@@ -247,7 +248,7 @@ class TreeJudge(TraceRubric[MergingRules]):
         return any(match(height, [old], self.places, margin) == Match.RIGHT for old in olds)
 
     def _height_hint(self, matrix: Matrix, a: int, b: int) -> Note:
-        if matrix.sizes[a] == matrix.sizes[b] == 1:
+        if len(matrix.clusters[a]) == len(matrix.clusters[b]) == 1:
             return Note("hint.first-distance")
         return Note("hint.height", rule=Note(f"rule.{matrix.linkage.name}"))
 

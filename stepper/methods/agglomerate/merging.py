@@ -1,6 +1,7 @@
 """The distance matrix of a student who merges what they like, by right or mistaken rules."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,14 @@ class MergingRules:
     stale: tuple[int, int] = (0, 0)  # this merge's cluster keeps the row of this one of its halves
 
 
+@cache
+def _layers(habits: tuple[Any, ...], starts: int, always_rounds: bool) -> tuple[Any, ...]:
+    """A column for each part of a habit of rounding, with a row for each layer."""
+    table = np.array([own for own in habits if all(own[:2]) or not always_rounds])
+    first, later, halves, squares = np.tile(table, (starts, 1)).T[..., None]
+    return first, later, 1 + NUDGE * halves, squares
+
+
 class Matrix:
     """One layer for each honest habit of rounding; layer 0 is exact.
 
@@ -37,24 +46,19 @@ class Matrix:
             starts = starts**2
         if rules.falling:  # negated, they behave as distances do
             starts = -starts
-        habits = np.array(source.tolerance.habits)
-        if rules.choice == "rounded":
-            habits = habits[habits[:, :2].all(axis=1)]
-        layers = np.tile(habits, (len(starts), 1)).T[..., None]
-        first, self._later, halves, self._squares = layers
-        self._nudge = 1 + NUDGE * halves
+        layers = _layers(tuple(source.tolerance.habits), len(starts), rules.choice == "rounded")
+        first, self._later, self._nudge, self._squares = layers
         n = starts.shape[1]
-        flat = starts.repeat(len(habits), axis=0).reshape(-1, n * n)
+        flat = starts.repeat(len(first) // len(starts), axis=0).reshape(-1, n * n)
         self.cells = self._carried(flat, first).reshape(-1, n, n)
         self.clusters: dict[int, Group] = {row: (row,) for row in range(n)}
         self.slot_of = list(range(n))
-        self.open = np.triu(np.ones((n, n), bool), 1)  # the pairs that can be chosen
+        self.open = np.arange(n)[:, None] < np.arange(n)  # the pairs that can be chosen
         self.sizes, self.levels = np.ones(n), np.zeros((len(flat), n))
         self.shares = np.eye(n)  # each object's weight in each cluster's centre
         self.newest: int | None = None
-        self.made_from: dict[
-            int, Inputs
-        ] = {}  # what each cluster's row was read from, oldest first
+        self.made_from = dict[int, Inputs]()  # what each cluster's row was read from, oldest first
+        self._closest: list[tuple[int, int]] | None = None  # until the matrix changes
         self.untouched = True  # no wrong number has been adopted
 
     def shown(self, working: Any) -> Any:
@@ -69,7 +73,7 @@ class Matrix:
         return shown**2 if height == "distance" else shown / self.linkage.shown(1.0)
 
     def _carried(self, working: Floats, rounds: Any) -> Floats:
-        kept = np.round(self.shown(working) * self._nudge, self.rules.places)
+        kept = (self.shown(working) * self._nudge).round(self.rules.places)
         if self.rules.falling:
             kept = self.working(kept)
         if self.linkage.squared:
@@ -84,11 +88,11 @@ class Matrix:
 
     def honest(self, a: int, b: int) -> list[float]:
         """What a student may find in a cell, as the matrix shows it."""
-        values = self.cells[:, a, b].tolist()
+        values = self.cells[:, a, b]
         metric = self.rules.recipe.metric
         if self.linkage.squared and self.source.is_table and metric in ("euclidean", "sqeuclidean"):
-            values += self._between_centres(a, b)
-        return list(self.shown(np.array(values)).tolist())
+            values = np.append(values, self._between_centres(a, b))
+        return list(self.shown(values).tolist())
 
     def _between_centres(self, a: int, b: int) -> list[float]:
         """The same cell from rounded centres, the other way to do it by hand."""
@@ -103,9 +107,11 @@ class Matrix:
 
     def closest(self) -> list[tuple[int, int]]:
         """The pairs at the exact minimum, in reading order."""
-        rows, columns = np.nonzero(self._candidates())
-        least = is_least(self.cells[0, rows, columns])
-        return list(zip(rows[least].tolist(), columns[least].tolist(), strict=True))
+        if self._closest is None:
+            rows, columns = self._candidates().nonzero()
+            least = is_least(self.cells[0][rows, columns])
+            self._closest = list(zip(rows[least].tolist(), columns[least].tolist(), strict=True))
+        return self._closest
 
     def runners_up(self, chosen: tuple[int, int]) -> set[tuple[int, int]]:
         """The closest of the other pairs, by each way of rounding."""
@@ -122,11 +128,11 @@ class Matrix:
 
     def may_choose(self, a: int, b: int, exactly: bool) -> bool:
         """Whether no other pair is closer, at least to one who rounds."""
-        rivals = self._candidates()
         if self.rules.choice == "newest" and self.newest not in (None, a, b):
             return False
-        if not rivals.any():
+        if not self.closest() or (min(a, b), max(a, b)) in self.closest():
             return True
+        rivals = self._candidates()
         layers = self.cells[:1] if exactly or self.rules.choice == "exact" else self.cells
         own, least = layers[:, a, b], layers[:, rivals].min(axis=1)
         if (own <= least + NOISE * np.abs(least)).any():
@@ -140,19 +146,35 @@ class Matrix:
         """Forgive the closest pairs from now on: missing them costs once."""
         for pair in self.closest():
             self.open[pair] = False
+        self._closest = None
 
     def adopt(self, a: int, b: int, value: float) -> None:
-        self.untouched = False
+        self.untouched, self._closest = False, None
         value = np.clip(value if self.rules.falling else abs(value), -1e100, 1e100)
         self.cells[:, a, b] = self.cells[:, b, a] = self.working(value)
 
     def merge(self, a: int, b: int) -> None:
         a, b = sorted((a, b))
-        cells, sizes, levels = self.cells, self.sizes, self.levels
+        level, sizes = self.cells[:, a, b].copy(), self.sizes
+        if len(self.clusters) > 2:  # the last merge leaves nothing to measure
+            self._update_row(a, b)
+        weight = 0.5 if self.linkage.name == "median" else sizes[a] / (sizes[a] + sizes[b])
+        self.shares[a] = weight * self.shares[a] + (1 - weight) * self.shares[b]
+        self.levels[:, a], sizes[a] = level, sizes[a] + sizes[b]
+        self.clusters[a] = tuple(sorted(self.clusters[a] + self.clusters.pop(b)))
+        self.open[b] = self.open[:, b] = False
+        for row in self.clusters[a]:
+            self.slot_of[row] = a
+        for other in self.clusters.keys() - {a}:
+            self.open[min(a, other), max(a, other)] = True
+        self.newest, self._closest = a, None
+
+    def _update_row(self, a: int, b: int) -> None:
+        cells, sizes, levels = self.cells, self.sizes.copy(), self.levels.copy()
         inputs = Inputs(
             cells[:, a].copy(), cells[:, b].copy(), cells[:, a, b, None].copy(),
-            sizes[a], sizes[b], sizes.copy(),
-            levels[:, a, None].copy(), levels[:, b, None].copy(), levels.copy(),
+            sizes[a], sizes[b], sizes,
+            levels[:, a, None], levels[:, b, None], levels,
         )  # fmt: skip
         step, half = self.rules.stale
         row = (
@@ -161,18 +183,8 @@ class Matrix:
             else self.linkage.update(inputs)
         )
         cells[:, a] = cells[:, :, a] = self._carried(row, self._later)
-        weight = 0.5 if self.linkage.name == "median" else sizes[a] / (sizes[a] + sizes[b])
-        self.shares[a] = weight * self.shares[a] + (1 - weight) * self.shares[b]
-        levels[:, a], sizes[a] = inputs.ab[:, 0], sizes[a] + sizes[b]
-        self.clusters[a] = tuple(sorted(self.clusters[a] + self.clusters.pop(b)))
-        self.open[b] = self.open[:, b] = False
-        for row in self.clusters[a]:
-            self.slot_of[row] = a
-        for other in self.clusters.keys() - {a}:
-            self.open[min(a, other), max(a, other)] = True
         self.made_from.pop(a, None)
         self.made_from[a] = inputs
-        self.newest = a
 
     def inputs(self, a: int, b: int) -> Inputs | None:
         """What the rule read for a cell, on the working scale; None in the first matrix."""
