@@ -12,6 +12,7 @@ from stepper.core.errors import InputError, one_of
 from stepper.homework.form import Answer, AnswerForm, Group
 from stepper.homework.notes import Note
 from stepper.homework.numerals import Numeral
+from stepper.homework.readers.in_order import read_in_order
 from stepper.homework.readers.labels import Labels
 from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.tolerance import Tolerance, written
@@ -108,6 +109,10 @@ class Rubric(ABC, Generic[R]):
     @cached_property
     def solution(self) -> Answer:
         return next(self.solutions(self.rules, self.working))
+
+    def in_order(self, sheet: TypedSheet) -> Answer:
+        """A last reader, for an answer that has only numbers."""
+        return read_in_order(sheet, self.form, next(self.solutions(self.rules, self.form.parts)))
 
     def comes_later(self, section: str, field: str, groups: Iterable[Group], done: int) -> bool:
         """Whether the solution makes this choice after the step that follows those `done`."""

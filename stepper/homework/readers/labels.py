@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
+from unicodedata import normalize
 
 from stepper.core.data import Data, is_list
 from stepper.homework.form import Group
@@ -25,6 +26,7 @@ TOKEN = (
     rf"|(?P<w>(?:(?!\d){SPACED}+|[\u2e80-\u9fff]+(?:(?<=[簇类组心段])\d\b(?![.,]\d))?)(?:'[a-z]*)?)"
     r"|[(){}\[\]=:→+∪&|/,;<>-]"
 )
+LEGEND = rf"\b([A-Z]) ?= ?({LETTER}{{3,}})"
 SIGNS = {"→": ">", "∪": "+", "&": "+", ">": "<"}
 
 
@@ -47,14 +49,13 @@ class Labels:
         return cls(names, {x: y for x, y in zip(data.names, names, strict=True) if not numeral(x)})
 
     def respelt(self, text: str) -> "Labels | None":
-        """With a text's own spellings, if it has any: `measles` for Measles, `Asp` for Aspirin."""
-        words, aliases = set(re.findall(rf"\b{LETTER}{{3,}}\b", text)), {}
-        lower = {word.lower() for word in words}
+        """With a text's own spellings, if it has any: `measles`, `Asp`, `Bogotá`, `L = Leeds`."""
+        words = set(re.findall(rf"\b{LETTER}{{3,}}\b", text))
+        plain = {*map(_plain, words)}
+        aliases = {x: name for x, name in re.findall(LEGEND, text) if name in self.names}
         for word in words - self.rows.keys():
-            names = [name for name in self.names if name.lower().startswith(word.lower())]
-            if len(names) == 1 and (
-                names[0].lower() == word.lower() or names[0].lower() not in lower
-            ):
+            names = [name for name in self.names if _plain(name).startswith(_plain(word))]
+            if len(names) == 1 and _plain(names[0]) not in plain - {_plain(word)}:
                 aliases[word] = names[0]
         known = {alias: self.names[row] for alias, row in self.rows.items()}
         return Labels(self.names, known | aliases) if aliases else None
@@ -173,6 +174,10 @@ def misplaced(groups: Iterable[Iterable[int]], n: int) -> list[int]:
     """The objects that are in no group, or in several."""
     counts = Counter(row for group in groups for row in group)
     return [row for row in range(n) if counts[row] != 1]
+
+
+def _plain(word: str) -> str:
+    return re.sub("[\u0300-\u036f]", "", normalize("NFD", word.lower()))
 
 
 def _label_pattern(name: str) -> str:

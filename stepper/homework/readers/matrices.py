@@ -80,6 +80,8 @@ def check_given(sheet: TypedSheet, points: Floats | None, distances: Floats | No
                 sheet.take(run[1:], numbers=True)
         if distances is not None:
             objects = [(row,) for row in range(len(distances))]
+            if tokens.has("[=:]w[boc]=n"):  # the distance may be a step's own number, too
+                sheet.skipped.append(Unreadable("remark", sheet.line))
             for left, right, number in typed_matrix(sheet, objects) or named_cells(sheet, tokens):
                 block = distances[list(left)][:, list(right)]
                 if not is_near(number, [block.mean(), block.min()]):
@@ -121,14 +123,9 @@ def typed_table(sheet: TypedSheet, width: int) -> Cells:
     sheet.read_each(read)
     if all(len(own) == width for own in named):
         return as_cells(chain(*named), width)
-    sheet.guess("rows")
     bare = bare[-1:] if width == 1 and all(len(line.only("n")) == n for line in bare) else bare
-    columns = [sheet.numbers(line, n) for line in bare if len(bare) == width]
-    if width > 1 and columns and all(columns) and not any(named):
-        return {(i, j): x for j, column in enumerate(columns) for i, x in enumerate(column)}
-    if any(named) or not (numbers := sheet.numbers(sum(bare, Tokens()), n * width)):
-        found = sum(map(len, named)) + len(sum(bare, Tokens()).flat.only("n"))
-        raise Unreadable("how-many", found=found, count=n * width)
-    if width == 1 or len(bare) == n:  # there is only one way to read it
-        sheet.guesses.pop()
-    return as_cells(numbers, width)
+    is_plain = not any(named) and (width == 1 or len(bare) == n)  # there is one way to read it
+    if is_plain and (numbers := sheet.numbers(sum(bare, Tokens()), n * width)):
+        return as_cells(numbers, width)
+    found = sum(map(len, named)) + len(sum(bare, Tokens()).flat.only("n"))
+    raise Unreadable("rows" if found == n * width else "how-many", found=found, count=n * width)

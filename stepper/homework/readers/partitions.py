@@ -79,10 +79,11 @@ def _unnested(tokens: Tokens) -> Tokens:
     return found
 
 
-def lists_in(sheet: TypedSheet, at: int) -> Iterator[Listed]:
+def lists_in(sheet: TypedSheet, at: int, has_values: bool = True) -> Iterator[Listed]:
+    """Where a method `has_values`, numbers after a quantity's name are not objects."""
     tokens, shape = sheet.sentences[at][1], ""
     for token in tokens:
-        shape += _kind(token, shape, bool(sheet.rest(Tokens([token]))))
+        shape += _kind(token, shape if has_values else "", bool(sheet.rest(Tokens([token]))))
     for found in re.finditer(LIST, shape):
         run, before, after = slice(*found.span()), shape[: found.start()], shape[found.end() :]
         first, is_bracket = tokens[found.start()], found[0] == "b"

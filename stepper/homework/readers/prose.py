@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral, numeral
 from stepper.homework.readers.sheet import TypedSheet, is_near
-from stepper.homework.readers.steps import AT, HEIGHT, THEN, unwrapped
+from stepper.homework.readers.steps import AT, THEN, unwrapped
 from stepper.homework.readers.tokens import Token, Tokens
-from stepper.homework.readers.wording import HEDGE
+from stepper.homework.readers.wording import HEDGE, HEIGHT
 
 LONGEST_PASSAGE = 30  # in clauses
+# Over kinds of token. Here t is a conjunction, and ! a word such as "than" or "but".
+CLAUSE_END = "^|;|(?<!o)[,t]+|[,t]{2,}|[,t](?!o)|(?<=o[-+t]o),(?=o[-+t]o)|(?<=n)w?(?=!)|$"
 
 
 class RightStep(NamedTuple):
@@ -60,7 +62,7 @@ def _clauses(sentence: Tokens) -> Iterator[Tokens]:
     """A comma or a conjunction ends a clause, unless it stands in a list of objects."""
     marked = sentence.marked("!", HEDGE).marked("t", THEN)
     kinds = (Token("b" if t.members[1:] else "o", "") if t.members else t for t in marked)
-    gaps = Tokens(kinds).runs("^|;|(?<!o)[,t]+|[,t]{2,}|[,t](?!o)|(?<=o[-+t]o),(?=o[-+t]o)|$")
+    gaps = Tokens(kinds).runs(CLAUSE_END)
     yield from filter(None, (sentence[a.stop : b.start] for a, b in pairwise(gaps)))
 
 
@@ -88,6 +90,8 @@ def _heights_in(passage: Sequence[Tokens], step: RightStep) -> Tokens | None:
         is_step = clause.has(r"[+|]") or clause.says(step.verbs)
         if numbers[2:] or (len(clause.groups) == 2 and len({*clause.groups}) == 1):
             return None  # a row of a matrix, or a cluster with itself
+        if clause.has(r"\+c|c\+"):
+            return None  # an unknown object
         if others or clause.says(HEDGE):
             rows = {*sum(clause.groups, ())}
             is_height = clause.says(f"at|{HEIGHT}") or (rows and not heights)

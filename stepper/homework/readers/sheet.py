@@ -65,6 +65,8 @@ class TypedSheet:
                 for sentence in re.split(rf"{SENTENCE_END}(?![^(]*\))", rest):
                     if not (re.fullmatch(SIGN_OFF, sentence) or re.fullmatch(SIGN_OFF, plain)):
                         tokens = labels.tokens(sentence, other_case, lexer).opened()
+                        legend = (x for x in tokens.runs("o=o") if len({*tokens[x].groups}) == 1)
+                        tokens = tokens.without(legend)  # L = Leeds
                         self.sentences += [(line, tokens)] if tokens.has("[onwcb]") else []
             except Unreadable as fault:
                 fault.line = line

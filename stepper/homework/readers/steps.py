@@ -8,10 +8,9 @@ from typing import NamedTuple, TypeVar
 from stepper.homework.notes import Unreadable
 from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.wording import any_of
+from stepper.homework.readers.wording import HEIGHT, any_of
 
 T = TypeVar("T")
-HEIGHT = any_of("h height level diam* výš* úrov* höhe wysoko* 高度")
 AT = any_of("at distance bei abstand vzdál* odleg* 距离 similarity podob* ähnlichkeit 相似")
 THEN = any_of("then so and but followed next finally while which because pak dann potem")
 SAID, ASIDE = "a+[w=:]?n", "(?:[wa]+[ob]t[ob](?=[,;])|b(?=,)|[wa]*)"  # over kinds of token

@@ -57,6 +57,7 @@ MERGING = any_of(
     "merg* join* fus* combin* link(?:s|ed)? add* form* attach* connect* together sloučí* slouč*"
     " spoj* při[dp]* verein* verbind* verschm* zusammen* (?:po|do)?[łl]ącz* 合 并 加"
 )
+HEIGHT = any_of("h height level diam* výš* úrov* höhe wysoko* 高度")
 DISTANCE = (
     r"(?:(?i:d|θ|dist\w*?|s|sim\w*?|smc|j|jaccard)²?)(?= ?\([^=]*[)\d] ?[=:]|_|[A-Z\d]{2} ?=)"
 )
@@ -74,6 +75,8 @@ REWRITES = {
     r"(?i)\bsqrt *(?=[\d(])|√ +": "√",
     r"\\approx|~=?|≐": "=",
     r"\\cup\b": "+",
+    r"(?:(?<=[a-z]{3} )|(?<=[(=])|(?<== ))\+(?=\d)": "",  # the sign of a number
+    rf"\b({HEIGHT}) ?= ?d\([^=]*\) ?=": r"\1 =",  # the pair that gives it is only a reason
     r"\|([A-Z]{2})\|(?= ?=)": r"\1",  # the length of the segment AB
     r"-+>|=+>|[⇒⟹⟶]|\\(?:to|[rR]ightarrow)\b": "→",
     r"(?<=\w)(?:\.\.+|…)(?=\w)": "-",

@@ -18,10 +18,10 @@ from stepper.homework.readers.newick import Clade
 from stepper.homework.readers.prose import RightStep, told_heights
 from stepper.homework.readers.sheet import TypedSheet, agree, is_near, put
 from stepper.homework.readers.statements import Statement, statements
-from stepper.homework.readers.steps import HEIGHT, Parsing, best_parsing, steps_apart
+from stepper.homework.readers.steps import Parsing, best_parsing, steps_apart
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.trees import BRANCH, TreeReader
-from stepper.homework.readers.wording import AND, DISTANCE, HEDGE, MERGING, any_of
+from stepper.homework.readers.wording import AND, DISTANCE, HEDGE, HEIGHT, MERGING, any_of
 from stepper.methods.agglomerate.trace import Tree
 
 SPELLINGS = {"d": DISTANCE, "branch": rf"[ℓlLδ](?=\()|{BRANCH}"}

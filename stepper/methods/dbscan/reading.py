@@ -28,6 +28,7 @@ SPELLINGS = {
 }
 # Over kinds of token. Here k is the name of a kind, and L with its underscores a list.
 KIND_AND_LIST = "kw{0,3}[:=]?L_*+(?!w{0,2}k$)|L_*[:=>-]?w{0,3}k(?!w?[:=])"
+SAID_LATER = "(?<!f)L(?:[^LkK]|(?<=f)L)*k(?![:=])"
 
 
 class DensityReader:
@@ -63,27 +64,40 @@ class DensityReader:
 
     def _sentence(self, tokens: Tokens) -> None:
         sheet, keys = self.sheet, [token.key for token in tokens if token.key in KINDS]
-        whole, lists = sheet.sentences[sheet.place][1], list(lists_in(sheet, sheet.place))
+        whole, lists = sheet.sentences[sheet.place][1], list(lists_in(sheet, sheet.place, False))
         lead = tokens[1].inner if tokens[0].key == "near" and tokens.has("^wb") else tokens[:1]
         own = [each for each in lists if each.run.start > (tokens[0].kind == "w")]
+        runs = [run for run in tokens.find("(?:wb=)+b") if run[0].key == "near"]
+        if tokens.shape.count("wb=") > 1 and runs:  # N(A) = N(B) = {A, B}, N(C) = {C}
+            for run in runs:
+                for row in run[:-1].only("b").members:
+                    self._add_neighbours(row, run[-1].members)
+                sheet.take(run)
+            return None
         if len(lead.members) == 1 and own and tokens.has("^(wb|o)[=:>;][bo]|^ob"):  # N(A) = {A, B}
-            rows = [(row,) for row in sorted({*lead.members, *own[0].members})]
-            if self.near[lead.members[0]].setdefault("neighbours", rows) != rows:
-                raise Unreadable("one-each")
+            self._add_neighbours(lead.members[0], own[0].members)
             sheet.take(lead + whole[own[0].run])
             return self._about_one(lead.members[0], sheet.rest(tokens))
         (row, rest), counts = object_row(tokens), labelled(tokens)[1]
-        if len(counts) == self.n and any(token.key == "near" for token in tokens):
+        if tokens.says("are"):  # "5, 6 are noise" is no object with its count
+            row = None
+        is_near = any(token.key == "near" for token in tokens)
+        if len(counts) == self.n and is_near:
             for (row, *_), pair in counts:
                 self._about_one(row, pair)
         elif row is not None and len(keys) == 1 and rest.shape.count("w") < 5:
             self._about_one(row, tokens[:1].only("o") + rest)
-        elif not keys and (listed := assignments(sheet, tokens, self.n)):
+        elif not (keys or is_near) and (listed := assignments(sheet, tokens, self.n)):
             self.placed |= listed
             sheet.guess("partition")
         else:
             self._about_lists(whole, lists)
         return None
+
+    def _add_neighbours(self, row: int, others: Group) -> None:
+        rows = [(own,) for own in sorted({row, *others})]
+        if self.near[row].setdefault("neighbours", rows) != rows:
+            raise Unreadable("one-each")
 
     def _about_one(self, row: int, tokens: Tokens) -> None:
         """`A, 3 neighbours, core, cluster 1`: the count is before the kind, the cluster after."""
@@ -99,9 +113,8 @@ class DensityReader:
 
     def _about_lists(self, tokens: Tokens, lists: list[Listed]) -> None:
         """A list is of the kind that is named just before or after it; or else it is a cluster."""
-        marked = tokens.marked("c", rf"{PART}\d*|contains|consists|includes").marked(
-            "f", "of|to|from"
-        )
+        marked = tokens.marked("c", rf"{PART}\d*|contains|consists|includes")
+        marked = marked.marked("f", "of|to|from|with")
         signs = ["k" if t.key in KINDS else "x" if t.key else t.kind for t in marked]
         for own in lists:
             signs[own.run] = ["L", *"_" * (len(signs[own.run]) - 1)]
@@ -111,8 +124,9 @@ class DensityReader:
         shape, kinds = "".join(signs), dict[int, str]()
         for found in re.finditer(KIND_AND_LIST, shape):
             kinds[shape.index("L", found.start())] = tokens[shape.index("k", found.start())].key
-        if re.fullmatch("L[^_Lk]*k[^Lk]*", shape):  # "H is far from all others, so it is noise"
-            kinds[0] = tokens[shape.index("k")].key
+            shape = f"{shape[: found.start()]}{found[0].replace('k', 'K')}{shape[found.end() :]}"
+        for found in re.finditer(SAID_LATER, shape):  # "H is far from G, so it is noise"
+            kinds[found.start()] = tokens[found.end() - 1].key
             self.sheet.guess("remark")
         for own in lists:
             before, kind = shape[: own.run.start], kinds.get(own.run.start, "")

@@ -5,20 +5,20 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from stepper.homework.form import Answer, AnswerForm, FormSection, Group, TableField, first_row
+from stepper.homework.form import Answer, AnswerForm, FormSection, TableField, first_row
 from stepper.homework.notes import Note, Unreadable
 from stepper.homework.readers.matrices import cells_in, typed_matrix
 from stepper.homework.readers.sheet import TypedSheet, put
-from stepper.homework.readers.statements import labelled
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.values import Between, Cells, matrix_of
-from stepper.homework.readers.wording import AND, DISTANCE
+from stepper.homework.readers.wording import DISTANCE
 from stepper.homework.recipes import GivenTable, Preparation
 from stepper.homework.rubric import Reader, TraceRubric, Way
 from stepper.homework.tolerance import places_for, written
 from stepper.homework.verdicts import Entry, FollowThrough, Verdict, missing, on_entries
 
 SPELLINGS = {"d": DISTANCE}
+PAIR_AND_NUMBER = "(?:o[-,;w]?o|[ob])w{0,2}[:=;]?n(?:;?n$)?"  # over kinds of token: A-B: 3.61
 
 
 class DistancesRubric(TraceRubric[Preparation]):
@@ -39,24 +39,14 @@ class DistancesRubric(TraceRubric[Preparation]):
         return AnswerForm(self.labels.names, [FormSection("matrix", [table])])
 
     def readers(self) -> Sequence[Reader]:
-        return [self._typed, self._bare, self._prose]
+        return [self._typed, self.in_order]
 
     def _typed(self, sheet: TypedSheet) -> Answer:
         cells = Cells()
 
         def read(tokens: Tokens) -> None:
             found = typed_matrix(sheet, self.objects) or cells_in(sheet, tokens)
-            rest = sheet.rest(tokens)
-            for run in rest.find("nwowo") if rest.has("^[^o]*nwowo") else ():  # 5 between A and B
-                found.append(Between(run[2].members, run[4].members, sheet.number(run)))
-                sheet.take(run)
-            lead, row = labelled(rest := sheet.rest(rest))
-            if lead and rest.has("o.*n.*o"):  # from A it is 5 to B
-                found.append(Between(lead, row[0][0], sheet.number(rest)))
-                sheet.take(rest.only("o"))
-            for run in sheet.rest(rest).find(
-                "(?:o[-,;w]?o|[ob])w{0,2}[:=;]?n(?:;?n$)?"
-            ):  # A-B: 3.61
+            for run in sheet.rest(tokens).find(PAIR_AND_NUMBER):
                 rows = run[:-1].only("ob").members
                 found.append(Between(rows[:1], rows[1:], sheet.number(run[-1:])))
                 sheet.take(run)
@@ -64,35 +54,6 @@ class DistancesRubric(TraceRubric[Preparation]):
 
         sheet.read_each(read)
         return {"matrix": [{"distances": cells} if cells else {}]}
-
-    def _prose(self, sheet: TypedSheet) -> Answer:
-        """Clauses with a number each. One that names one object goes on from the one before."""
-        cells = Cells()
-
-        def read(tokens: Tokens) -> None:
-            lead, marked = list[Group](), tokens.marked("&", AND)
-            clauses = marked.runs("[^n]*n[^n]*?(?=(?!(?<=o)&o[,;&])[,;&][^n]*n)|[^n]*n[^n]*$")
-            for clause in (tokens[run] for run in clauses):
-                own: list[Group] = [(row,) for row in clause.only("ob").members]
-                own = lead + own if len(own) == 1 else own
-                own = [own[0], own[1], own[0], own[2]] if len(own) == 3 else own
-                if own and len(own) % 2 == 0:
-                    lead, number = own[:1], sheet.number(clause.only("n"))
-                    pairs = zip(own[::2], own[1::2], strict=True)
-                    _fill(cells, [Between(a, b, number) for a, b in pairs], self.exact[0, 0])
-                    sheet.take(clause.only("ob"))
-
-        sheet.read_each(read)
-        return {"matrix": [{"distances": cells} if cells else {}]}
-
-    def _bare(self, sheet: TypedSheet) -> Answer:
-        """A square or a triangle with no heads, as lines or as a list of lists."""
-        lines = [tokens for _, tokens in sheet.sentences if tokens.flat.has("n")]
-        if len(lines) == 1 and lines[0].has("b$"):
-            lines = [row.inner for row in lines[0][-1].inner.only("b")]
-        rows = [] if any(line.has("[^-n,;|b]") for line in lines) else map(sheet.readings, lines)
-        sheet.take(sum(lines, Tokens()), numbers=True)
-        return self.read_values([[x.text for x in own[0]] for own in rows if own])
 
     def read_values(self, values: Any) -> Answer:
         cells = _fill({}, matrix_of(self.labels, values, self.objects), self.exact[0, 0])

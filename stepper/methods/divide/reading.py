@@ -9,9 +9,9 @@ from stepper.homework.numerals import Numeral
 from stepper.homework.readers.matrices import check_given
 from stepper.homework.readers.prose import RightStep, told_heights
 from stepper.homework.readers.sheet import TypedSheet, put
-from stepper.homework.readers.steps import AT, HEIGHT, Parsing, best_parsing, steps_apart
+from stepper.homework.readers.steps import AT, Parsing, best_parsing, steps_apart
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.wording import DISTANCE, any_of
+from stepper.homework.readers.wording import DISTANCE, HEIGHT, any_of
 
 SPELLINGS = {"d": DISTANCE}
 SPLITTING = any_of("split* divi* separat* apart leaves? break* giv* rozděl* teil* (?:po)?dziel* 分")

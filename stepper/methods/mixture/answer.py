@@ -101,7 +101,7 @@ class MixtureRubric(MixtureJudge):
         return {len(cells): cells for cells in lists}
 
     def readers(self) -> Sequence[Reader]:
-        return [self._typed]
+        return [self._typed, self.in_order]
 
     def _typed(self, sheet: TypedSheet) -> Answer:
         """The likeliest component of each object is only a remark, if it is right."""

@@ -109,11 +109,12 @@ class JoinReader(TreeReader):
         for own in (own for own in said if own.key in ("sums", "q")):  # of the star before the join
             self._statement(own)
         self._join_in(tokens, said)
-        if tokens.says("(?i)distances?") and not tokens.has("[=>+-]"):  # "U is 5 from C, 9 from D"
+        if tokens.says("(?i)distances?|from") and not tokens.has("[=>+-]"):  # "U is 5 from C"
             for left, right, number in cells_in(sheet, tokens.spelt_out(self.named)):
                 self._state("d", [left, right], number)
-        if said and said[0].key == "branches" and sheet.rest(tokens).has("^[^ob]*nw[^n]*[ob]"):
-            for group, pair in labelled(sheet.rest(tokens))[1]:  # "1 to D and 6 to E"
+        start = next((at for at, token in enumerate(tokens) if token.key == "branches"), None)
+        if start is not None and (tail := tokens[start:].spelt_out(self.named)).has("^w+:?nw+[ob]"):
+            for group, pair in labelled(tail)[1]:  # "1 to D and 6 to E"
                 sheet.guess("branch")
                 self._state("", [self._inner(group)], sheet.number(pair[1:]))
                 sheet.take(pair)
@@ -151,7 +152,7 @@ class JoinReader(TreeReader):
         """`Q(a, b) = -50`, `a - u: 2` or `a 2`; or a list, in the order of the nodes."""
         key, count, star = said.key, len(said.values.flat.only("n")), list(self.own)
         head = said.subject if self._nodes(said.subject) else said.before
-        head = head.find("[^,;:]*:?$")[0] if len(said.values) == 1 else head
+        head = head.marked(";", JOINING).find("[^,;:]*:?$")[0] if len(said.values) == 1 else head
         nodes = self._nodes(head if head.has("-") else head.only("obwcn")) or self._nodes(head)
         order = nodes if len(nodes) == count and len(self.own) == 3 else self.order
         lists = {"sums": 1, "q": 2}  # how many nodes each number is of

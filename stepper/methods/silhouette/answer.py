@@ -1,6 +1,6 @@
 """Marking silhouettes: a, b and s for each object, and then the means."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -20,7 +20,7 @@ from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.values import items_of, number_of, numbers_of
 from stepper.homework.readers.wording import DISTANCE, PART, any_of
 from stepper.homework.recipes import GivenTable, Preparation
-from stepper.homework.rubric import Way, mistaken
+from stepper.homework.rubric import Reader, Way, mistaken
 from stepper.homework.tolerance import places_for, written
 from stepper.measures.silhouette import width_of
 
@@ -78,6 +78,9 @@ class SilhouetteRubric(QuantitiesRubric[SilhouetteRules]):
             sections.append(FormSection("means", means))
         return AnswerForm(self.labels.names, sections)
 
+    def readers(self) -> Sequence[Reader]:
+        return [*super().readers(), self.in_order]
+
     def typed(self, sheet: TypedSheet) -> dict[str, Numeral]:
         self._subject = self.rows[0] if len(self.rows) == 1 else None
         self._has_widths = False
@@ -129,22 +132,17 @@ class SilhouetteRubric(QuantitiesRubric[SilhouetteRules]):
         """Widths beside their objects or in a list, a row of a table, or a heading."""
         cut = next((at for at, token in enumerate(line) if token.key == "mean" and at), len(line))
         (row, rest), (_, pairs), names = object_row(line), labelled(line[:cut]), self.labels.names
-        if not pairs and line.has("^w*n"):  # "I get 0.68 for P1, …"
-            pairs = labelled(line[line.shape.index("n") - 1 : cut].only("on"))[1]
         lists = [own.values for own in statements(sheet, line) if own.key in ("s", "")]
         if len(pairs) > 1 and not any(token.key in ("a", "b", "d", "other") for token in line):
             for (own, *_), pair in pairs:
                 put(numbers, f"s({names[own]})", sheet.number(pair[1:]))
             sheet.take(line[:cut].only("o"))
             self._has_widths = True
-            if cut < len(line) and (means := line[cut:].only("n")):
-                sheet.guess("unnamed")  # of these objects, or of all
-                numbers |= {"mean": sheet.number(means)} if len(pairs) == len(self.rows) else {}
         elif (
             row is not None
             and row in self.rows
             and not line[0].key
-            and rest.has("^[:=|;]?(([cn][,;|]?)?n[,;|]?n[,;|]?)?n$")
+            and rest.has("^[:=|;>]?(([cn][,;|]?)?n[,;|]?n[,;|]?)?n$")
         ):
             if (
                 len(cells := rest.only("cn")) == 4

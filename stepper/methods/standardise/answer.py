@@ -45,9 +45,17 @@ class StandardiseRubric(TraceRubric[Preparation]):
         return AnswerForm(names, [FormSection("table", [table])])
 
     def readers(self) -> Sequence[Reader]:
-        return [self._typed]
+        return [self._typed, self.in_order]
 
     def _typed(self, sheet: TypedSheet) -> Answer:
+        self._check_summaries(sheet)
+        return {"table": [{"scaled": typed_table(sheet, len(self.data.columns))}]}
+
+    def in_order(self, sheet: TypedSheet) -> Answer:
+        self._check_summaries(sheet)
+        return super().in_order(sheet)
+
+    def _check_summaries(self, sheet: TypedSheet) -> None:
         given, _, means, *spreads = self.source.facts()
         ends = [given.min(axis=0), given.max(axis=0)]
         rights: dict[str, Any] = {"mean": means, "spread": spreads, "end": ends}
@@ -63,7 +71,6 @@ class StandardiseRubric(TraceRubric[Preparation]):
                     sheet.verify(own.values, np.ravel(rights[own.key]))
 
         sheet.read_each(check_summary)
-        return {"table": [{"scaled": typed_table(sheet, len(self.data.columns))}]}
 
     def read_values(self, values: Any) -> Answer:
         table = table_of(values, self.data.names, self.data.variables, len(self.data.columns))
