@@ -1,25 +1,25 @@
 """Tables of numbers that are told in any layout or wording.
 
 Such a text is laid against the right tables. Each must be there whole, by rows or by columns, with
-its objects in the task's order. The text is never marked wrong.
+each object beside its own numbers. The text is never marked wrong.
 """
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import permutations
+from itertools import pairwise, permutations, product
 from typing import Any, NamedTuple
 
-from stepper.homework.form import Answer, AnswerForm, FormField, Row
+from stepper.homework.form import Answer, AnswerForm, FormField, FormSection, Row
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers.sheet import TypedSheet, agree
-from stepper.homework.readers.tokens import Tokens
+from stepper.homework.readers.tokens import Token, Tokens
 
 Place = tuple[int, Any]  # the row of the form, and the cell if the field is a table
 
 
 class ToldNumber(NamedTuple):
     number: Numeral
-    token: Tokens
+    token: Token
     sentence: int
     names: set[str]  # the fields that are named just before it
 
@@ -27,24 +27,26 @@ class ToldNumber(NamedTuple):
 def read_in_order(sheet: TypedSheet, form: AnswerForm, worked: Answer) -> Answer:
     """Each field of the `worked` solution that the text tells, with the text's own numbers."""
     answer = {name: [Row() for _ in rows] for name, rows in worked.items()}
-    fields = [(section.name, field) for section in form.sections for field in section.fields]
+    fields = [(section, field) for section in form.sections for field in section.fields]
     for section, field in fields:
-        right = _numbers_of(worked.get(section, []), field)
+        right = _numbers_of(worked.get(section.name, []), field)
         told = list(_told(sheet, [own.name for _, own in fields]))
         named = [each for each in told if each.names == {field.name}]
-        if field.part is not None and not named:  # working may be left out
-            continue
         own = (each for each in told if field.name in each.names or not each.names)
         alike = [each for each in own if _is_like(each.number, right.values())]
-        run = _run_in(alike, right, _orders(list(right), field))
-        _check_objects(sheet, [each.sentence for each in run.values()])
+        if field.part is not None and not named and len(alike) < max(len(right) / 2, 3):
+            continue  # this working is left out
+        places, run = _run_in(alike, right, _orders(list(right), field))
+        if any(owners := [_objects_at(place, section, field, form) for place in places]):
+            _check_objects(sheet, run, owners)
         for each in named:  # a remark may repeat a number of a whole table
-            if each not in (alike if len(run) == len(right) else run.values()):
+            if each not in (alike if len(run) >= len(right) else run):
                 raise Unreadable("meaning", text=each.number.text)
-        for (row, cell), each in run.items():
-            sheet.take(each.token, numbers=True)
-            cells = answer[section][row].get(field.name, {}) | {cell: each.number}
-            answer[section][row][field.name] = each.number if cell is None else cells
+        for (row, cell), each in zip(places, run, strict=True):
+            sheet.take([each.token], numbers=True)
+            values = answer[section.name][row]
+            cells = values.get(field.name, {}) | {cell: each.number}
+            values[field.name] = each.number if cell is None else cells
     return answer
 
 
@@ -59,7 +61,7 @@ def _told(sheet: TypedSheet, fields: Collection[str]) -> Iterator[ToldNumber]:
         for run in sheet.rest(tokens.flat).find("[^n]*n"):
             names = {token.key for token in run if token.key in fields}
             for number in next(iter(sheet.readings(run)), []):
-                yield ToldNumber(number, run[-1:], at, names)
+                yield ToldNumber(number, run[-1], at, names)
 
 
 def _is_like(number: Numeral, rights: Iterable[Numeral]) -> bool:
@@ -79,19 +81,42 @@ def _orders(places: list[Place], field: FormField) -> Iterator[list[Place]]:
 
 def _run_in(
     told: list[ToldNumber], right: dict[Place, Numeral], orders: Iterable[list[Place]]
-) -> dict[Place, ToldNumber]:
-    """The last run of these numbers that has one of the orders."""
+) -> tuple[list[Place], list[ToldNumber]]:
+    """The last run of these numbers that has one of the orders, with that order."""
     for order in filter(None, orders):
         for start in range(len(told) - len(order), -1, -1):
-            run = list(zip(order, told[start:], strict=False))
-            if all(_is_like(each.number, [right[place]]) for place, each in run):
-                return dict(run)
+            run = told[start : start + len(order)]
+            if all(_is_like(x.number, [right[at]]) for at, x in zip(order, run, strict=True)):
+                return order, run
     raise Unreadable("how-many", found=len(told), count=len(right))
 
 
-def _check_objects(sheet: TypedSheet, sentences: list[int]) -> None:
-    """Those that stand with the numbers, or just above them, must come in order."""
-    passage = sheet.sentences[max(sentences[0] - 1, 0) : sentences[-1] + 1]
-    named = [*dict.fromkeys(x for _, tokens in passage for x in tokens.flat.only("o").members)]
-    if sentences[1:] and named != sorted(named):
+def _objects_at(place: Place, section: FormSection, field: FormField, form: AnswerForm) -> set[int]:
+    """The objects that a number of the form is about."""
+    (row, cell), heads = place, getattr(field, "rows", section.heads)
+    if heads == "groups":
+        return {*cell}
+    head = heads[cell[0] if cell else row] if heads else None
+    return {at for at, name in enumerate(form.objects) if name == head}
+
+
+def _check_objects(sheet: TypedSheet, run: list[ToldNumber], owners: list[set[int]]) -> None:
+    """Objects stand before their own numbers, or after them, or all in a header."""
+    first, last = run[0].sentence, run[-1].sentence
+    first -= first > 0 and not sheet.sentences[first - 1][1].flat.has("n")
+    ids, gaps = {each.token.id for each in run}, [list[int]()]
+    for token in sum((tokens.flat for _, tokens in sheet.sentences[first : last + 1]), Tokens()):
+        if token.id in ids:
+            gaps.append([])
+        elif not token.doubtful:
+            gaps[-1] += token.members
+    everyone = list(range(len(sheet.labels)))
+    for gap, header in product(gaps, (everyone, everyone[1:], everyone[:-1])):
+        gap[: len(header)] = [] if gap[: len(header)] == header else gap[: len(header)]
+    ways = [[*owners, {*gaps[-1]}], [set(), *owners]]
+    if not any(all(map(_lists_some, gaps, way)) for way in ways):
         raise Unreadable("rows")
+
+
+def _lists_some(listed: list[int], objects: set[int]) -> bool:
+    return objects.issuperset(listed) and all(a != b for a, b in pairwise(listed))

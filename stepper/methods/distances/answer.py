@@ -9,6 +9,7 @@ from stepper.homework.form import Answer, AnswerForm, FormSection, TableField, f
 from stepper.homework.notes import Note, Unreadable
 from stepper.homework.readers.matrices import cells_in, typed_matrix
 from stepper.homework.readers.sheet import TypedSheet, put
+from stepper.homework.readers.statements import labelled
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.values import Between, Cells, matrix_of
 from stepper.homework.readers.wording import DISTANCE
@@ -46,7 +47,11 @@ class DistancesRubric(TraceRubric[Preparation]):
 
         def read(tokens: Tokens) -> None:
             found = typed_matrix(sheet, self.objects) or cells_in(sheet, tokens)
-            for run in sheet.rest(tokens).find(PAIR_AND_NUMBER):
+            lead, row = labelled(rest := sheet.rest(tokens))
+            if lead and rest.has("o.*n.*o"):  # from A it is 5 to B
+                found.append(Between(lead, row[0][0], sheet.number(rest)))
+                sheet.take(rest.only("o"))
+            for run in sheet.rest(rest).find(PAIR_AND_NUMBER):
                 rows = run[:-1].only("ob").members
                 found.append(Between(rows[:1], rows[1:], sheet.number(run[-1:])))
                 sheet.take(run)
