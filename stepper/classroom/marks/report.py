@@ -92,10 +92,12 @@ def _task_report(task: Task, answers: list[tuple[Student, TaskMark]], words: Wor
     ]
     wrong = [(student, feedback) for student, feedback in judged if not feedback.correct]
     body = [tag("h2", task.title(words)), tag("p", task.text)]
-    text = words("classroom.report.wholly-right", count=len(judged), right=len(judged) - len(wrong))
+    right, figures = len(judged) - len(wrong), []
+    if judged:
+        figures.append(words("classroom.report.wholly-right", count=len(judged), right=right))
     if points := [marked.points for _, marked in answers if marked.points is not None]:
-        text += " " + _spread(points, task.points, words)
-    body.append(tag("p", text))
+        figures.append(_spread(points, task.points, words))
+    body.append(tag("p", " ".join(figures)))
     if not wrong:
         return body
     findings = defaultdict(list)
