@@ -77,6 +77,12 @@ def rounded(values: Any, places: int) -> Any:
     return np.round(values * (1 + NUDGE), places)
 
 
+def rounded_squares(points: Any, centres: Any, places: int) -> int:
+    """How many terms of a sum of squares need rounding. The others excuse no error."""
+    both = np.hstack(np.broadcast_arrays(points, centres))
+    return int((np.abs(both - both.round(places // 2)) > NOISE * np.abs(both)).any(axis=1).sum())
+
+
 def is_least(values: Any, axis: int = -1) -> Any:
     """Which values tie for the minimum."""
     least = values.min(axis=axis, keepdims=True, initial=np.inf)

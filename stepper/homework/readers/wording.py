@@ -75,6 +75,8 @@ REWRITES = {
     r"(?i)\bsqrt *(?=[\d(])|√ +": "√",
     r"\\approx|~=?|≐": "=",
     r"\\cup\b": "+",
+    r"^\[(\[[^][]*\],?)$|^(\[[^][]*\])\]$": r"\1\2",  # the ends of a list of lists on several lines
+    r"\b([Aa]ll) \d+(?= [a-z]{3,}s\b)": r"\1",
     r"(?:(?<=[a-z]{3} )|(?<=[(=])|(?<== ))\+(?=\d)": "",  # the sign of a number
     rf"\b({HEIGHT}) ?= ?d\([^=]*\) ?=": r"\1 =",  # the pair that gives it is only a reason
     r"\|([A-Z]{2})\|(?= ?=)": r"\1",  # the length of the segment AB

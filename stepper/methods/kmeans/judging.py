@@ -19,7 +19,14 @@ from stepper.homework.form import (
 from stepper.homework.notes import Note
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers.labels import misplaced
-from stepper.homework.tolerance import NOISE, is_least, places_for, rounded, written
+from stepper.homework.tolerance import (
+    NOISE,
+    is_least,
+    places_for,
+    rounded,
+    rounded_squares,
+    written,
+)
 from stepper.homework.verdicts import (
     Entry,
     FollowThrough,
@@ -275,7 +282,8 @@ class KMeansJudge(KMeansPaths):
             power = self.rules.power
             lengths = np.linalg.norm(passes.points - centres[state.clusters], power, axis=1)
             exact, rough = (float((x**power).sum()) for x in (lengths, lengths.round(self.places)))
-            margin = len(lengths) * self.margin + passes.blur * lengths.sum()
+            count = rounded_squares(passes.points, centres[state.clusters], self.places)
+            margin = count * self.margin + passes.blur * lengths.sum()
             entries.append(Entry("W", number, [exact, rough], places_for(exact), margin))
         return max(entries, key=lambda entry: entry.fit)
 

@@ -19,7 +19,15 @@ from stepper.homework.numerals import Numeral
 from stepper.homework.readers.labels import Labels
 from stepper.homework.recipes import GivenTable, Preparation
 from stepper.homework.rubric import TraceRubric
-from stepper.homework.tolerance import NOISE, as_typed, is_least, places_for, rounded, written
+from stepper.homework.tolerance import (
+    NOISE,
+    as_typed,
+    is_least,
+    places_for,
+    rounded,
+    rounded_squares,
+    written,
+)
 from stepper.homework.verdicts import (
     Entry,
     FollowThrough,
@@ -117,6 +125,12 @@ class SplitJudge(TraceRubric[SplitRules]):
     def _tables(self, rules: SplitRules) -> Tables:
         return Tables(self.source.tables(rules.recipe), rules, self.split.k, self.places)
 
+    def _margin(self, tables: Tables, runs: list[tuple[int, int]]) -> float:
+        """For the sum of squares of these segments."""
+        values = self.source.tables(self.rules.recipe)[0][tables.order]
+        segments = [values[i:j] for i, j in runs if j - i > 1]
+        return self.margin * sum(rounded_squares(x, x.mean(axis=0), self.places) for x in segments)
+
     def judge(self, answer: Answer, rules: SplitRules, follow: FollowThrough) -> Iterator[Verdict]:
         tables, k = self._tables(rules), self.split.k
         yield from self._on_tables(tables, first_row(answer, "tables"), follow)
@@ -132,7 +146,7 @@ class SplitJudge(TraceRubric[SplitRules]):
     def _on_tables(self, tables: Tables, row: Row, follow: FollowThrough) -> Iterator[Verdict]:
         def variation(cell: tuple[int, int], number: Numeral) -> Entry:
             i, j = cell
-            honest, margin = tables.v[:, i, j + 1].tolist(), self.margin * (j - i)
+            honest, margin = tables.v[:, i, j + 1].tolist(), self._margin(tables, [(i, j + 1)])
             return Entry(f"V({i + 1}, {j + 1})", number, honest, self.places, margin)
 
         def loss(cell: tuple[int, int], number: Numeral) -> Entry:
@@ -221,7 +235,7 @@ class SplitJudge(TraceRubric[SplitRules]):
 
         def own_sum(cell: tuple[int, int], number: Numeral) -> Entry:
             i, j = runs[cell[0]]
-            honest, margin = tables.v[:, i, j].tolist(), self.margin * (j - i)
+            honest, margin = tables.v[:, i, j].tolist(), self._margin(tables, [(i, j)])
             return Entry(f"SS{cell[0] + 1}", number, honest, self.places, margin)
 
         def mean(cell: tuple[int, int], number: Numeral) -> Entry:
@@ -232,7 +246,7 @@ class SplitJudge(TraceRubric[SplitRules]):
             honest = tables.loss_of(cuts).tolist()
             if tables.fixed and split.right:
                 honest.append(tables.losses()[0, len(groups), -1])
-            return Entry("L", number, honest, self.places, self.margin * tables.n)
+            return Entry("L", number, honest, self.places, self._margin(tables, runs))
 
         is_final = len(groups) == tables.k
         due = [(place, 0) for place in range(len(groups)) if is_final]

@@ -47,3 +47,13 @@ def test_a_segment_that_is_too_short_is_pointed_out(answer):
 def test_the_task_states_both_rules():
     task = str(stepper.instructions(stepper.optimal_split([4, 1, 9, 2], 2, min_size=2, sort=True)))
     assert "Sort the values" in task and "at least 2 values" in task
+
+
+def test_a_sum_of_exact_squares_has_no_margin_for_rounding():
+    values = [0.1, -0.1, 0.3, 1.2, 1.0, -0.6, -0.8]
+    split, groups = stepper.optimal_split(values, 3), "(1-3)(4-5)(6-7)"
+    assert stepper.check(split, f"{groups}: 0.12").correct
+    assert stepper.check(split, f"{groups}: 0.08").correct is False
+    fit, groups = stepper.kmeans(values, centres=[0, 1, -1]), "{1, 2, 3} {4, 5} {6, 7}"
+    assert stepper.check(fit, f"{groups}\nW = 0.12").correct
+    assert stepper.check(fit, f"{groups}\nW = 0.09").correct is False
