@@ -52,6 +52,9 @@ def mark(rubric: Rubric[Any], answer: Answer) -> MarkedAnswer:
     elif any(v.short for v in verdicts) and _hides_mistake(rubric, answer, way.rules):
         verdicts = [too_coarse(v, rubric.places) if v.short else v for v in verdicts]
         causes = [mistaken(way.rules, "too-coarse")]
+    elif any(map(_is_off, verdicts)) and (causes := _exact_mistakes(rubric, answer, way.rules)):
+        wrongly: dict[str, Any] = {"status": "wrong", "credit": 0.0, "hint": causes[0].note}
+        verdicts = [replace(v, **wrongly) if _is_off(v) else v for v in verdicts]
     reach = _reach(verdicts)
     numbered = tuple(
         replace(v, number=i + 1, status="follows" if v.right and i > reach else v.status)
@@ -194,6 +197,20 @@ def _diagnosed(
             if merit(rubric, charged) > merit(rubric, verdicts):
                 found, verdicts = found or [way], charged
     return found, verdicts
+
+
+def _is_off(verdict: Verdict) -> bool:
+    return any(entry.is_off for entry in verdict.entries)
+
+
+def _is_exact(verdict: Verdict) -> bool:
+    return verdict.right and not any(entry.has_wrong_digits for entry in verdict.entries)
+
+
+def _exact_mistakes(rubric: Rubric[Any], answer: Answer, rules: Any) -> list[Way[Any]]:
+    """Those that give every digit of an answer which is right only within the margins."""
+    replays = (_replay(rubric, answer, way) for way in rubric.mistakes(rules) if not way.rare)
+    return [way for way, own in replays if all(map(_is_exact, own))]
 
 
 def _hides_mistake(rubric: Rubric[Any], answer: Answer, rules: Any) -> bool:

@@ -30,6 +30,17 @@ class Entry:
     def fit(self) -> Match:
         return match(self.number, self.honest, self.places, self.margin)
 
+    @property
+    def has_wrong_digits(self) -> bool:
+        """Whether it has more decimals than were asked for, and these are wrong."""
+        decimals = self.number.decimals or 0
+        return decimals > self.places and not match(self.number, self.honest, decimals)
+
+    @property
+    def is_off(self) -> bool:
+        """Whether its wrong digits would show in the decimals that were asked for."""
+        return self.has_wrong_digits and not match(self.number, self.honest[:1], self.places)
+
 
 @dataclass(frozen=True)
 class Verdict:

@@ -12,7 +12,7 @@ import pytest
 import stepper
 from stepper.homework.check import Checker
 
-WITH_PROSE = ["answers_with_working.json", "prose_answers.json", "reworded_answers.json"]
+WITH_PROSE = ["answers_with_working", "class_answers", "prose_answers", "reworded_answers"]
 
 
 @cache
@@ -27,7 +27,7 @@ def checker(task):
 
 
 def cases(name):
-    for case in json.loads(Path(__file__).with_name(name).read_text("utf-8")):
+    for case in json.loads(Path(__file__).with_name(f"{name}.json").read_text("utf-8")):
         yield case, checker(json.dumps([case[key] for key in ("method", "data", "arguments")]))
 
 
@@ -35,7 +35,7 @@ def outcomes(name):
     return [(case["id"], case["truth"], task.check(case["answer"])) for case, task in cases(name)]
 
 
-@pytest.mark.parametrize("name", ["answers.json", "blind_answers.json"])
+@pytest.mark.parametrize("name", ["answers", "blind_answers"])
 def test_right_answers_pass_and_no_others_do(name):
     marked = outcomes(name)
     assert [id_ for id_, truth, own in marked if truth == "right" and own.score != 1] == []
@@ -45,18 +45,18 @@ def test_right_answers_pass_and_no_others_do(name):
     assert sum(wrong) >= 0.9 * len(wrong)
 
 
-@pytest.mark.parametrize("name", WITH_PROSE)
+@pytest.mark.parametrize("name", [*WITH_PROSE, "held_out_answers"])
 def test_answers_with_working_are_marked_rightly_or_not_at_all(name):
     marked = outcomes(name)
     assert [id_ for id_, truth, own in marked if own.correct is (truth != "right")] == []
     right = [own.score == 1 for _, truth, own in marked if truth == "right"]
-    assert sum(right) >= 0.9 * len(right)
+    assert sum(right) >= (0.9 if name in WITH_PROSE else 0.85) * len(right)
 
 
 def test_no_number_can_be_changed_unseen():
     """Wherever a number with decimals stands, in a field, a sum or a remark."""
     rng, passed = random.Random(0), []
-    for case, task in cases("prose_answers.json"):
+    for case, task in cases("prose_answers"):
         text = case["answer"]
         numbers = list(re.finditer(r"\d+\.\d+", text)) if case["truth"] == "right" else []
         for number in rng.sample(numbers, min(len(numbers), 2)):

@@ -371,3 +371,11 @@ def test_the_command(tmp_path, capsys):
     assert main([*task, "2 + 9: 1"]) == 4
     assert main([*task, str(sheet), "--linkage", "complete", "--working", "matrix"]) == 3
     assert main([*task, str(tmp_path / "none.txt")]) == 1
+
+
+def test_further_digits_that_only_a_mistake_gives_are_wrong():
+    """The mean width is 0.629, and the mean of the clusters' means is within its margin."""
+    widths = stepper.silhouette([2, 4, 7, 12, 15], [1, 1, 1, 2, 2])
+    start = "s = 0.696, 0.737, 0.385, 0.609, 0.719\nmean = "
+    assert stepper.check(widths, start + "0.635").mistake == "mean-of-means"
+    assert all(stepper.check(widths, start + mean).correct for mean in ("0.629", "0.63", "0.632"))

@@ -19,6 +19,7 @@ TASKS = {
     "distances": stepper.distances(CITIES[:3]),
     "scaled": stepper.standardise(pd.DataFrame([[0, 8], [1, 0], [4, 2]], list("ABC")), "range"),
     "widths": stepper.silhouette(LINE[:4], [1, 1, 2, 2]),
+    "medoids": stepper.kmedoids(LINE, 2, objects=["A", "B"]),
     "dense": stepper.dbscan([1, 2, 3, 9, 20], eps=1, min_points=3),
 }
 TEXTS = [
@@ -34,14 +35,16 @@ TEXTS = [
     ("joined", "((A,B),C,(D,E))\nBranches: A 2, B 3, C 5, D 1, E 6\n"
      "Inner branches: 4 above «AB¦DE» and 2 above DE"),
     ("distances", "Oslo is 5 from berlin and «7¦2» from paris. Berlin to paris is 2."),
-    ("distances", "In the order Oslo, «Berlin, Paris¦Paris, Berlin»:\nD = [0 5 7; 5 0 «2¦7»; 7 2 0]"),
+    ("distances", "Order: Oslo, «Berlin, Paris¦Paris, Berlin»\nD = [0 5 7; 5 0 «2¦7»; 7 2 0]"),
     ("scaled", "order «A, B¦B, A», C\ncolumn 1: 0, 0.25, 1\ncolumn 2: «1, 0¦0, 1», 0.25"),
-    ("widths", "«A¦B» gets 0.76, B gets 0.69, C gets «0.5¦0.67», D gets 0.67, on average «0.65¦0.69»"),
+    ("widths", "«A¦B» gets 0.76, B gets 0.69, C gets «0.5¦0.67», D 0.67, average «0.65¦0.69»"),
     ("dense", "core object «2¦1»\nonly one cluster: {1, 2, 3}\n«4, 5¦3, 4, 5» are noise"),
     ("line", "A + «B¦Q + B»: 2\nC + D: 3\nAB + CD: 5 (less than DE)\nABCD + E: 7"),
     ("cities", "M = Madrid, R = «Rome¦Oslo», B = Berlin, P = Paris\n"
      "M+R 1\nB+P 2\nMR+BP 5.5\nMRBP+Oslo 8.75\nMRBP+Oslo and Cairo 13"),
     ("divided", "ABCD | E, diameter = d(A, E) = «17¦10»\nAB | CD: 10\nC | D: 3\nA | B: 2"),
+    ("medoids", "Medoids B, D: {A, B} {C, D, E}, cost «12¦14»\n"
+     "No other swap helps (next best is A, D with 12)."),
 ]  # fmt: skip
 CHOICE = re.compile("«(.*?)¦(.*?)»")
 

@@ -31,7 +31,7 @@ AND, IS = (
 ALSO_WORDS = any_of("[aikosuvwz] ab an and bad be bei big da die do each find go he hi id if in je")
 HEDGE = any_of(  # these may turn a statement into its opposite, or into a mere attempt
     r"not never \w+n't if would could instead unless or oops wrong tr[yi]* candidate* reject* than"
-    " but although whereas however ne není kdyby nebo nicht wäre oder nie lub 不"
+    " better but although whereas however ne není kdyby nebo nicht wäre oder nie lub 不"
 )
 STEP = any_of(
     "step stage round pass it iter* question exercise task problem homework assignment sheet part"
@@ -44,7 +44,9 @@ COUNTED = any_of(
     r" components shluk[yů] skupiny? bod[yů] úsek[yů] krok[yů] krocích itera* desetinn* singletons"
     r" gruppen punkte schritten? runden \w*stellen skupie* grupy? punkt(?:y|ów) miejsc*"
 ).replace(f"w{ENDING}", "w*")
-PART = any_of("cluster* group* class* segment* shluk* skupi* grup* úsek* abschnitt* [ck]omp*")
+PART = any_of(
+    "cluster* group* class* segment* period* shluk* skupi* grup* úsek* abschnitt* [ck]omp*"
+)
 CENTRE = any_of(
     "[cz]ent[er]* means? averages? střed* těžiš* schwerp* mittel* śr[oe]d* průměr* medián*"
     " 中心 质心 均值 中位数"

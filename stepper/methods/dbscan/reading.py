@@ -70,8 +70,8 @@ class DensityReader:
         runs = [run for run in tokens.find("(?:wb=)+b") if run[0].key == "near"]
         if tokens.shape.count("wb=") > 1 and runs:  # N(A) = N(B) = {A, B}, N(C) = {C}
             for run in runs:
-                for row in run[:-1].only("b").members:
-                    self._add_neighbours(row, run[-1].members)
+                for member in run[:-1].only("b").members:
+                    self._add_neighbours(member, run[-1].members)
                 sheet.take(run)
             return None
         if len(lead.members) == 1 and own and tokens.has("^(wb|o)[=:>;][bo]|^ob"):  # N(A) = {A, B}

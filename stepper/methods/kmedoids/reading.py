@@ -16,6 +16,7 @@ from stepper.methods.kmedoids.trace import KMedoids
 
 MEDOID = any_of(r"medoid* M\d? represent* build start* initial* 中心点")
 SWAP = any_of("swap* replac* exchang* výměn* tausch* zamian* 换")
+RUNNER_UP = any_of("no would other further")
 SPELLINGS = {"d": DISTANCE, "cost": f"{CRITERION}|{any_of('cena kosten koszt error TD 代价')}"}
 
 
@@ -72,6 +73,8 @@ class MedoidReader:
 
     def _clause(self, tokens: Tokens) -> None:
         sheet, groups, marked = self.sheet, tokens.only("g"), tokens.marked("m", MEDOID)
+        if tokens.says(RUNNER_UP) and not (groups or marked.has("m")):  # it is only working
+            return sheet.guess("remark") if tokens.has("n") else None
         runs = marked.runs("(?<=m)[:=w]?g(?!,?w?g)|^[w:=]*g(?=[:=>]n)")
         sets = Tokens(
             t for run in runs for t in tokens[run].only("g") if len(t.members) in (1, self.k)
@@ -107,6 +110,9 @@ class MedoidReader:
             self._add_medoids(medoids)
         sheet.take(groups)
         clusters = [own for own in groups.groups if own != medoids or self.k == 1]
+        if clusters and {*self.medoids}.isdisjoint(sum(clusters, ())):  # "B (with A, C)"
+            sheet.guess("partition")
+            clusters = [run[0].members + run[-1].members for run in tokens.find("ow?g")] or clusters
         self._add_groups(clusters)
         if costs and (members := clusters[0] if len(clusters) == 1 else members):
             # The cost may be that of this cluster alone, or of all.
