@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -49,6 +49,7 @@ YEAR, MONTH, DAY = r"(1[89]|20)\d\d", r"(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01]
 # Dates that are also numbers or fractions: 2019/20, 1/2024, 01.2024, 2024.01, 20240131.
 NUMERIC_DATE = re.compile(rf"{YEAR}(/\d+|\.?{MONTH}|{MONTH}{DAY})|(\d+/|{MONTH}\.){YEAR}")
 PAIR = re.compile("[0-9]{1,4}/[0-9]{1,4}")  # such as 120/80, which is no fraction
+PADDED = re.compile(r"\n0\d+\n")  # a line such as 007
 WHOLE = re.compile(r"[0-9]{1,18}([.,]0)?")
 QUANTITY = re.compile(r"([($€£¥]?) ?[-−]?(?!\d+\.\d+\.\d*$)\d[\d.,]* ?(\D{0,8})")  # not 1.2.2024
 
@@ -91,11 +92,11 @@ def rise(numbers: list[int]) -> bool:
 
 def surely_labels(name: str | None, column: Texts, first: bool) -> bool:
     """Whether the file settles that these numbers are names. `name` is None with no header."""
-    # A total or a gap may stand among them. The first few spare most columns a closer look.
-    numbers = whole_numbers([*filter(is_number, column[:5])])
-    numbers = numbers and whole_numbers([*filter(is_number, column[:SAMPLE])])
-    if re.search(r"(?m)^0\d+$", "\n".join(column[:SAMPLE])):
+    if PADDED.search("\n".join(["", *column[:SAMPLE], ""])):
         return all(cell.isdigit() or not is_number(cell) for cell in column[:SAMPLE])
+    if not (first or (name and heads_labels(name))):
+        return False
+    numbers = whole_numbers([*filter(is_number, column[:SAMPLE])])  # without a total or a gap
     if name is None:
         return first and len(numbers) > 3 and are_years(numbers) and count_up(numbers)
     is_thing = THING.fullmatch(name) and (first or count_up(numbers))
@@ -109,7 +110,7 @@ def may_be_names(name: str | None, column: Texts, first: bool, header: list[Any]
     if name == "X" and sum(bool(VARIABLE.fullmatch(other or "")) for other in header) == 1:
         name = None  # no coordinate, but what R calls the row names of a file
     are_dates = len(column) > 1 and all(map(NUMERIC_DATE.fullmatch, column))
-    pairs = [[*map(int, cell.split("/"))] for cell in column if PAIR.fullmatch(cell)]
+    pairs = [[*map(int, cell.split("/"))] for cell in takewhile(PAIR.fullmatch, column)]
     are_unreduced = len({b for _, b in pairs}) > 1 and any(math.gcd(a, b) > 1 for a, b in pairs)
     are_pairs = len(pairs) == len(column) and (are_unreduced or DATE.fullmatch(name or ""))
     are_ids = surely_labels(name, column, first) or _may_be_ids(
