@@ -11,6 +11,7 @@ from stepper.core.matrices import looks_like_matrix
 from stepper.tables.advice import tried
 from stepper.tables.blocks import blocks_of
 from stepper.tables.grid import SAMPLE, CellGrid, Choice, Unsettled, fault
+from stepper.tables.margins import has_totals
 from stepper.tables.measurements import TableReading, read_measurements
 from stepper.tables.options import MATRICES, ReadingOptions
 from stepper.tables.sources import TableFile, load
@@ -93,6 +94,7 @@ def read_matrix(
     kind: str | None = None,
     labels: bool | None = None,
     header: bool | None = None,
+    columns: Any = None,
     skip: Any = None,
     triangle: str | None = None,
     separator: str | None = None,
@@ -110,7 +112,7 @@ def read_matrix(
         What the matrix holds, if its diagonal does not tell.
     labels, header : bool, optional
         Whether the objects' names stand beside the matrix, and above it.
-    skip, triangle, separator, decimal, sheet, encoding : optional
+    columns, skip, triangle, separator, decimal, sheet, encoding : optional
         As in `read_table`.
 
     Examples
@@ -152,7 +154,7 @@ def _read(file: TableFile, is_matrix: bool, arguments: Choice) -> TableReading:
         if grid.unread and (matrix := read_large_square(grid, options)):
             return matrix
         grid = file.grid(options, whole=True) if grid.unread else grid
-        if is_stated or _is_plainly_matrix(grid, options):
+        if _is_bare_matrix(grid, options, is_stated):
             return read_square(grid, options)
     found: Any = read_measurements(grid, options)
     found = found or read_measurements(file.grid(options, whole=True), options)
@@ -172,11 +174,15 @@ def _may_be_matrix(grid: CellGrid) -> bool:
     return is_ragged or (abs(excess) if grid.unread else excess) <= room
 
 
-def _is_plainly_matrix(grid: CellGrid, options: ReadingOptions) -> bool:
+def _is_bare_matrix(grid: CellGrid, options: ReadingOptions, is_stated: bool) -> bool:
+    """Whether it is a matrix, with no totals to take off first."""
     try:
-        block = next(block for block in blocks_of(grid, options) if block.is_plainly_matrix)
-    except (InputError, StopIteration):
+        blocks = list(blocks_of(grid, options))
+    except InputError:
+        return is_stated
+    if any(has_totals(block, grid, is_stated) for block in blocks):
         return False
-    if block.is_half_zeros and not block.named_alike:
+    block = None if is_stated else next((own for own in blocks if own.is_plainly_matrix), None)
+    if block and block.is_half_zeros and not block.named_alike:
         raise fault("half-zeros", *({"kind": kind} for kind in ("data", *MATRICES)))
-    return True
+    return is_stated or bool(block)

@@ -121,6 +121,31 @@ def test_a_matrix_is_never_clustered_as_coordinates(text):
         agglomerate(read_table(text))
 
 
+SQUARE = ",A,B,C{}\nA,0,2,5{}\nB,2,0,9{}\nC,5,9,0{}\n{}"
+
+
+@pytest.mark.parametrize("read", [read_table, read_matrix])
+@pytest.mark.parametrize(
+    ("margin", "name"),
+    [
+        ((",r", ",7", ",11", ",14", ""), "r"),
+        (("", "", "", "", "M,3,4,5\nSD,1,2,1"), "M, SD"),
+        (("", "", "", "", "Sum,7,11,14"), "Sum|Line 5"),
+        ((",Total", ",7", ",11", ",14", "Total,7,11,14,32"), "Total|Line 5"),
+    ],
+)
+def test_a_margin_of_a_matrix_is_named_and_can_be_left_out(read, margin, name):
+    text = SQUARE.format(*margin)
+    with pytest.raises(InputError, match=name) as asked:
+        read(text)
+    assert read(text, **asked.value.choices[0]).equals(read_matrix(SQUARE.format(*[""] * 5)))
+
+
+def test_an_object_with_a_misspelt_name_is_no_margin():
+    with pytest.raises(InputError, match="a column 'D' but no such row"):
+        read_matrix(SQUARE.format(",D", ",7", ",1", ",4", "d,7,1,4,0"))
+
+
 def test_read_table_gives_a_matrix_whole():
     tree = agglomerate(distances=read_table("0\n2 0\n5 9 0"), linkage="single")
     assert tree.heights.tolist() == [2, 5]
