@@ -37,7 +37,10 @@ def opening_of(lesson: Lesson[Any]) -> list[Scene]:
         scenes.append(_correlations(given, words))
     elif is_measured and not trace.arguments.keys() & set(method.inputs) - {"data"}:
         by_rows = trace.arguments.get("of") != "variables"
-        scenes.append(_measurements(given if by_rows else given.transposed(), words))
+        scene = _measurements(given if by_rows else given.transposed(), words)
+        is_prepared = trace.arguments.get("scale") or trace.arguments.get("components")
+        remark = "" if is_prepared else lesson.in_unit.frames()(0).footnote
+        scenes.append(replace(scene, footnote=remark))
     for earlier in (METHODS[name] for name in method.builds_on):
         if earlier.preface:
             scenes += earlier.part(earlier.preface)(lesson)
@@ -71,13 +74,10 @@ def _measurements(data: Data, words: Words) -> Scene:
     if is_spelled:
         key, cells = replace(key, variables=()), max(cells, sum(map(columns_in, heads)))
     row_heads = max(columns_in(plain(head.text)) for head in islice(table.rows, MOST_KEYED))
-    seen = ObjectMap.of_data(data, words)
-    layout: Layout = beside((table, FIT), (seen.plot(), 1))
+    layout: Layout = beside((table, FIT), (ObjectMap.of_data(data, words).plot(), 1))
     if p > 2 and n <= MOST_KEYED and row_heads + cells > BESIDE_MAP * across:
         layout = table  # all of the data matter more than a projection of them
-    return Scene(
-        words, "", title, layout, words("opening.data"), size, footnote=seen.remark, key=key
-    )
+    return Scene(words, "", title, layout, words("opening.data"), size, key=key)
 
 
 def _correlations(data: Data, words: Words) -> Scene:

@@ -12,6 +12,7 @@ import stepper
 from stepper.core.data import as_data
 from stepper.language.words import Words
 from stepper.lessons.objects import ObjectMap
+from stepper.lessons.story import film
 from stepper.lessons.swamping import swamping, variable_shares
 from stepper.measures.dissimilarity import dissimilarity
 from stepper.measures.polygons import voronoi
@@ -84,6 +85,18 @@ def test_unequal_ranges_fill_the_panel_and_say_so():
     assert part.panel.caption == "Objects (axes on different scales)"
     assert (np.ptp(part.fit.pixels(view.xy), axis=0) > 0.7 * np.array(part.fit.box[2:])).all()
     assert view.remark == "Income decides over 99% of these distances."
+
+
+@pytest.mark.parametrize(
+    ("options", "remark"),
+    [
+        ({}, "Income decides over 99% of these distances."),
+        ({"scale": "zscore"}, ""),
+        ({"metric": "mahalanobis"}, ""),
+    ],
+)
+def test_the_opening_remarks_only_on_the_distances_that_are_used(options, remark):
+    assert film(stepper.agglomerate(SHOPS, **options), opening=True)[0].footnote == remark
 
 
 def test_like_ranges_keep_equal_scales():

@@ -242,7 +242,7 @@ class Standardising(Lesson[Standardised]):
         if row != n:
             layers.append(Area([(low, -1), (high, -1), (high, 1), (low, 1)], "read"))
         layers.append(Lines([(offset, -1), (offset, 1)], "read", dashed=True))
-        rows = np.arange(0, n, n // MOST_DOTS + 1)
+        rows = np.setdiff1d(np.arange(0, n, n // MOST_DOTS + 1), row)
         layers.append(Points(np.column_stack([x[rows], 0 * rows])))
         if row < n:
             layers.append(Lines([(offset, -0.8), (x[row], -0.8)], 0, 3, arrow=True))
