@@ -1,7 +1,6 @@
 """The rows below the header: cell by cell, or by pandas if the file is long and regular."""
 
 import re
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,33 +9,30 @@ from stepper.core.data import Floats, Ints
 from stepper.core.errors import InputError
 from stepper.tables.bulk import read_rest
 from stepper.tables.columns import Columns
-from stepper.tables.grid import column_of, fault, is_missing
+from stepper.tables.grid import fault, is_missing
 from stepper.tables.numerals import decimal_mark, not_a_number, numbers_in, proven_mark
 
-ROW_NUMBERS = (["1", "2"], ["2", "3"])  # the second and third, counted from 0 or from 1
+ROW_NUMBERS = (("1", "2"), ("2", "3"))  # the second and third, counted from 0 or from 1
 MISTYPED = re.compile(r"[-−+(<>~]?\s?[\d.,]|=")  # a number with a slip, and no word
 
 
 class TableBody(NamedTuple):
-    """The columns by their positions: numbers with NaN where one is missing, or text."""
-
-    columns: dict[Any, np.ndarray]  # under None, the rows' numbers from 1
+    values: Floats  # a column for each variable, with NaN where a value is missing
+    names: dict[Any, np.ndarray]  # labels and classes by position; under None, 1, 2, …
     lines: Ints
     decimal: str
 
 
 def body_by_cells(columns: Columns) -> TableBody:
-    cells = [column_of(columns.rows, j) for j in columns.variables]
+    cells = [columns.cells[j] for j in columns.variables]
     unused = {*columns.others} - {*columns.variables, *columns.texts}
     others = [columns.samples[j] for j in unused if not columns.may_be_names(j)]
     decimal = columns.options.decimal or decimal_mark(cells, columns.grid.separator, others)
     values = np.array([numbers_in(column, decimal) for column in cells]).T
     _check_cells(columns, values, decimal)
-    found: dict[Any, Any] = dict(zip(columns.variables, values.T, strict=True))
-    found[None] = np.arange(1, len(values) + 1)
-    for j in (j for j in (columns.label, columns.classes) if j is not None):
-        found[j] = np.array(list(map(str, column_of(columns.rows, j))), object)
-    return TableBody(found, np.array(columns.lines), decimal)
+    names = {j: np.array(list(map(str, columns.cells[j])), object) for j in columns.naming}
+    numbers = np.arange(1, len(values) + 1)
+    return TableBody(values, {None: numbers, **names}, np.array(columns.lines), decimal)
 
 
 def _check_cells(columns: Columns, values: Floats, decimal: str) -> None:
@@ -66,21 +62,23 @@ def _check_cells(columns: Columns, values: Floats, decimal: str) -> None:
 def body_by_pandas(columns: Columns) -> TableBody | None:
     """None if the rest of the file holds anything that its first rows did not prepare for."""
     first, label, variables = columns.lines[0], columns.label, columns.variables
-    mark = columns.options.decimal or proven_mark([columns.samples[j] for j in variables])
-    kinds = dict.fromkeys(variables, "if")  # integers or floats
-    if label is not None and columns.samples[label][1:3] in ROW_NUMBERS:
-        kinds[label] = "i"
-    rest = read_rest(columns.grid, first, mark, {*range(columns.width)} - {*kinds})
-    found = {j: column.to_numpy() for j, column in rest.items()}
-    if len(found) < columns.width or rest.iloc[:, columns.width :].notna().any(axis=None):
-        return None
-    if any(found[j].dtype.kind not in kinds[j] or np.isinf(found[j]).any() for j in kinds):
-        return None
-    gaps, numbers = np.flatnonzero(np.isnan(found[variables[0]])), np.arange(1, len(rest) + 1)
-    has_empty_row = len(gaps) and np.isnan([found[j][gaps] for j in variables]).all(axis=0).any()
-    with suppress(InputError):  # what is wrong with the top, the whole file may tell otherwise
+    try:
         top = body_by_cells(columns)
-        ours, its = ([x[j][: len(top.lines)] for j in variables] for x in (top.columns, found))
-        if not has_empty_row and np.array_equal(ours, its, equal_nan=True):
-            return TableBody({None: numbers, **found}, numbers + (first - 1), top.decimal)
-    return None
+    except InputError:  # what is wrong with the top, the whole file may tell otherwise
+        return None
+    mark = columns.options.decimal or proven_mark([columns.samples[j] for j in variables])
+    counted = [label] if label is not None and columns.samples[label][1:3] in ROW_NUMBERS else []
+    rest = read_rest(columns.grid, first, mark, {*range(columns.width)} - {*variables, *counted})
+    if rest.shape[1] < columns.width or rest.iloc[:, columns.width :].notna().any(axis=None):
+        return None
+    numeric = rest.select_dtypes("number")  # much faster than choosing thousands of columns by name
+    places = numeric.columns.get_indexer(variables)
+    if places.min() < 0 or any(rest[j].dtype.kind != "i" for j in counted):
+        return None
+    values, numbers = numeric.to_numpy(float).T[places].T, np.arange(1, len(rest) + 1)
+    if np.isinf(values).any() or np.isnan(values[np.isnan(values[:, 0])]).all(axis=1).any():
+        return None
+    if not np.array_equal(top.values, values[: len(top.values)], equal_nan=True):
+        return None
+    names = {j: rest[j].to_numpy() for j in columns.naming}
+    return TableBody(values, {None: numbers, **names}, numbers + (first - 1), top.decimal)

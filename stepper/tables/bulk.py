@@ -43,18 +43,19 @@ def read_rest(
     if is_unsure or max(grid.skipped, default=0) > first:
         return pd.DataFrame()
     start = sum(map(len, islice(io.BytesIO(content), first - 1)))
+    is_narrow = len(grid.rows[-1]) < SAMPLE
     is_padded = f"{separator} ".encode() in content[:TOP_BYTES]
 
     def read(**how: Any) -> pd.DataFrame:
         file: Any = io.BytesIO(content)
         file.seek(start)  # `skiprows` would slow pandas down, as `skipinitialspace` does
-        if grid.path and len(content) - start > SHARED_BYTES and len(grid.rows[-1]) < SAMPLE:
+        if grid.path and len(content) - start > SHARED_BYTES and is_narrow:
             file, how = grid.path, how | {"skiprows": first - 1, "compression": None}
         return pd.read_csv(
             file, header=None, names=names, sep=separator, decimal=mark or ".",
             skipinitialspace=is_padded or (b'"' in content and b' "' in content),
             converters=dict.fromkeys(texts, str.strip), keep_default_na=False,
-            skip_blank_lines=False, **EXACT, **how,
+            skip_blank_lines=False, low_memory=is_narrow, **EXACT, **how,
         )  # fmt: skip
 
     with suppress(ValueError, KeyError, Warning), warnings.catch_warnings(action="error"):

@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
+from itertools import zip_longest
 from typing import Any
 
 from stepper.core.errors import one_of, whole_number
 from stepper.tables import naming
-from stepper.tables.grid import SAMPLE, CellGrid, check_size, column_of, fault, is_number, is_word
+from stepper.tables.grid import SAMPLE, CellGrid, check_size, fault, is_number, is_word
 from stepper.tables.header import find_header
 from stepper.tables.options import ReadingOptions, as_list
 
+EDGE = 5  # the columns at either side of a wide table, where its remarks stand
 SPACED_THOUSANDS = re.compile(r"(?<!\S)-?[1-9]\d{0,2} \d{3}(?!\d)")
 
 
@@ -24,7 +26,9 @@ class Columns:
         self.width = self._width()
         check_size(len(self.rows), len(self.rows) * self.width)
         self.headings: list[Any] = self.header.names or list[Any]([None] * self.width)
-        self.samples = [column_of(self.rows[:SAMPLE], j) for j in range(self.width)]
+        headed = zip_longest(self.headings, *self.rows, fillvalue="")
+        self.cells = [column[1:] for column in headed][: self.width]
+        self.samples = [column[:SAMPLE] for column in self.cells]
         texts = map(naming.is_text, self.samples)
         self.texts = [j for j, text in enumerate(texts) if text or self.headings[j] in grid.nominal]
         self.label: int | None = None
@@ -34,7 +38,8 @@ class Columns:
         elif options.labels is not False:
             self.label = 0 if options.labels is True else self._position(options.labels, "labels")
         self.classes = self._position(classes, "classes") if classes else None
-        self.others = [j for j in range(self.width) if j not in (self.label, self.classes)]
+        self.naming = [j for j in (self.label, self.classes) if j is not None]
+        self.others = [j for j in range(self.width) if j not in self.naming]
         self.variables = self._variables()
 
     def name(self, j: int) -> str:
@@ -47,14 +52,18 @@ class Columns:
         return list(map(self.name, columns))
 
     def may_be_names(self, j: int) -> bool:
-        return naming.may_be_names(self.headings[j], self.samples[j], j == 0, self.headings)
+        heading, sample = self.headings[j], self.samples[j]
+        # Of many hundred columns some look like years by chance, so inner ones need a heading too.
+        is_inner = self.width > SAMPLE and EDGE <= j < self.width - EDGE
+        may_be = not is_inner or naming.TELLING.fullmatch(heading or "")
+        return bool(may_be) and naming.may_be_names(heading, sample, j == 0, self.headings)
 
     def _is_distinct(self, j: int) -> bool:
-        return len(set(column_of(self.rows, j))) == len(self.rows)
+        return len(set(self.cells[j])) == len(self.rows)
 
     def _may_be_classes(self, j: int) -> bool:
         """Whether a few values repeat. The top of a long table may hold only its first class."""
-        count = len(set(column_of(self.rows, j)))
+        count = len(set(self.cells[j]))
         is_placed = j in (0, self.width - 1) or naming.CLASS.fullmatch(self.name(j))
         may_vary = count > 1 or bool(self.grid.unread and is_placed)
         are_few = may_vary and count <= 0.6 * len(self.rows)
@@ -127,7 +136,7 @@ class Columns:
         doubtful = [j for j in asked if j not in likely and self.may_be_names(j)]
         if doubtful:
             j = doubtful[0]
-            facts = {"column": self.name(j), "start": self.samples[j][:3]}
+            facts = {"column": self.name(j), "start": [*self.samples[j][:3]]}
             if self.label is None and self._is_distinct(j):
                 choices: list[Any] = [{"labels": self.headings[j] or j + 1}, {"labels": False}]
                 raise fault("names-or-variable", *choices, **facts)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from stepper.core.data import Floats
 from stepper.core.errors import InputError
 from stepper.tables import naming
 from stepper.tables.body import TableBody, body_by_cells, body_by_pandas
@@ -42,11 +43,10 @@ def read_measurements(grid: CellGrid, options: ReadingOptions) -> TableReading |
         return None
     body, incomplete = _without_incomplete(body, columns)
     body, totals, variables = _without_totals(body, columns)
-    _check_classes(body, columns)
+    _check_classes(body, columns, variables)
     index, classes = _index(body, columns), None
-    values = {columns.name(j): compact(body.columns[j]) for j in variables}
     if columns.classes is not None:
-        known = naming.as_index([cell or "?" for cell in body.columns[columns.classes]])
+        known = naming.as_index([cell or "?" for cell in body.names[columns.classes]])
         classes = pd.Series(known, index, name=columns.name(columns.classes))
     left_out = {
         "title": grid.lines[: columns.header.top],
@@ -56,7 +56,7 @@ def read_measurements(grid: CellGrid, options: ReadingOptions) -> TableReading |
         "incomplete": incomplete,
     }
     numeric = sorted({*variables} | {*columns.others} - {*columns.texts})
-    table, names = pd.DataFrame(values, index), columns.names(numeric)
+    table, names = _frame(body.values, index, columns.names(variables)), columns.names(numeric)
     return TableReading(table, "data", grid.separator, body.decimal, names, classes, left_out)
 
 
@@ -64,31 +64,31 @@ def _without(body: TableBody, rows: Any, columns: Columns) -> tuple[TableBody, l
     """The other rows, and the labels of these."""
     if not len(rows):
         return body, []
-    kept = {j: np.delete(column, rows) for j, column in body.columns.items()}
-    rest = TableBody(kept, np.delete(body.lines, rows), body.decimal)
-    return rest, body.columns[columns.label][rows].tolist()
+    names = {j: np.delete(column, rows) for j, column in body.names.items()}
+    values, lines = np.delete(body.values, rows, 0), np.delete(body.lines, rows)
+    return TableBody(values, names, lines, body.decimal), body.names[columns.label][rows].tolist()
 
 
 def _without_incomplete(body: TableBody, columns: Columns) -> tuple[TableBody, list[Any]]:
-    gaps = {j: np.isnan(body.columns[j]) for j in columns.variables}
-    incomplete = np.flatnonzero(np.any([*gaps.values()], axis=0))
+    gaps, variables = np.isnan(body.values), np.array(columns.variables)
+    incomplete = np.flatnonzero(gaps.any(axis=1))
     may_drop = columns.options.missing == "drop" and len(incomplete) < len(body.lines)
     if may_drop or not len(incomplete):
         return _without(body, incomplete, columns)
     choices: list[Choice] = [{"missing": "drop"}]
-    if 0 < len(fuller := [j for j in gaps if gaps[j].mean() < 0.5]) < len(gaps):
+    if 0 < len(fuller := variables[gaps.mean(axis=0) < 0.5].tolist()) < len(variables):
         choices.append({"columns": columns.names(fuller)})
-    names = columns.names([j for j in gaps if gaps[j].any()])
+    names = columns.names(variables[gaps.any(axis=0)].tolist())
     raise fault("missing", *choices, columns=names, lines=body.lines[incomplete].tolist())
 
 
 def _without_totals(body: TableBody, columns: Columns) -> tuple[TableBody, list[Any], list[int]]:
     """The objects, the labels of the rows that sum them up, and the variables that are no sums."""
-    options, variables, labels = columns.options, columns.variables, body.columns[columns.label]
+    options, variables, labels = columns.options, columns.variables, body.names[columns.label]
     if options.totals is False:
         return body, [], variables
     texts = labels.tolist() if labels.dtype == object else []
-    totals = total_rows(texts, [body.columns[j] for j in variables])
+    totals = total_rows(texts, body.values)
     later = variables[2:] if options.columns is None else []
     sums = [later[at] for at in named_totals(columns.names(later))]
     choices = {"totals": True}, {"totals": False}
@@ -99,22 +99,30 @@ def _without_totals(body: TableBody, columns: Columns) -> tuple[TableBody, list[
     if options.totals and not (totals or sums):
         message = "totals=True, but no row or column of totals was found; use skip=."
         raise InputError(message, "error.no-totals")
+    if sums:
+        body = body._replace(values=body.values[:, ~np.isin(variables, sums)])
     return *_without(body, totals, columns), [j for j in variables if j not in sums]
 
 
-def _check_classes(body: TableBody, columns: Columns) -> None:
-    options, variables = columns.options, columns.variables
+def _check_classes(body: TableBody, columns: Columns, variables: list[int]) -> None:
+    options = columns.options
     if options.columns is None and options.classes is None and columns.classes is None:
-        values = [body.columns[j] for j in variables]
         names = [columns.headings[j] for j in variables]
-        if (at := naming.class_column(names, values)) is not None:
-            name, codes = columns.name(variables[at]), sorted(set(map(int, values[at])))
+        if (at := naming.class_column(names, body.values)) is not None:
+            name, codes = columns.name(variables[at]), sorted(set(map(int, body.values[:, at])))
             raise fault("classes", {"classes": name}, {"classes": False}, column=name, codes=codes)
+
+
+def _frame(values: Floats, index: pd.Index, names: list[str]) -> pd.DataFrame:
+    is_whole = (np.rint(values) == values).all(axis=0)
+    if is_whole.all() or not is_whole.any():
+        return pd.DataFrame(compact(values), index, names, copy=False)
+    return pd.DataFrame(dict(zip(names, map(compact, values.T), strict=True)), index)
 
 
 def _index(body: TableBody, columns: Columns) -> pd.Index:
     """Without labels, an object keeps its number when others are left out."""
-    labels, lines = body.columns[columns.label], body.lines
+    labels, lines = body.names[columns.label], body.lines
     if columns.label is None:
         return pd.RangeIndex(1, len(labels) + 1) if labels[-1] == len(labels) else pd.Index(labels)
     name = columns.headings[columns.label] or None

@@ -45,6 +45,7 @@ CLASS = _any_of(
     r"diagnosis outcome třída skupina druh typ klasse gruppe art klasa grupa gatunek 类别 分类 组别"
 )
 DATE = _any_of("date day month datum den měsíc tag monat data dzień miesiąc 日期 月份")
+TELLING = re.compile("|".join(words.pattern for words in (KEY, THING, CODE, DATE)))
 YEAR, MONTH, DAY = r"(1[89]|20)\d\d", r"(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
 # Dates that are also numbers or fractions: 2019/20, 1/2024, 01.2024, 2024.01, 20240131.
 NUMERIC_DATE = re.compile(rf"{YEAR}(/\d+|\.?{MONTH}|{MONTH}{DAY})|(\d+/|{MONTH}\.){YEAR}")
@@ -119,19 +120,19 @@ def may_be_names(name: str | None, column: Texts, first: bool, header: list[Any]
     return bool(are_dates or are_pairs or are_ids)
 
 
-def class_column(names: Sequence[str | None], columns: Sequence[Floats]) -> int | None:
+def class_column(names: Sequence[str | None], values: Floats) -> int | None:
     """A column of a few repeated codes: one with a heading such as Class, or one at either end."""
-    n, last = len(columns[0]), len(names) - 1
-    fractions = (np.array([column[:SAMPLE] for column in columns]) % 1).any(axis=1)
+    n, last = len(values), len(names) - 1
+    fractions = (np.rint(top := values[:SAMPLE]) != top).any(axis=0)
     whole = np.flatnonzero(~fractions).tolist() if last else []
-    codes = cache(lambda j: tuple(np.sort(pd.unique(columns[j]))[:100]))
+    codes = cache(lambda j: tuple(np.sort(pd.unique(values[:, j]))[:100]))
     named = [j for j in whole if CLASS.fullmatch(names[j] or "") and 1 < len(codes(j)) < n]
     for j in (j for j in (last, 0) if j in whole and not VARIABLE.fullmatch(names[j] or "")):
         own = codes(j)
         are_codes = own in ((-1, 1), (2, 4)) or (own[0] in (0, 1) and count_up(list(own)))
         if not are_codes or len(own) > min(n / 2, 20):
             continue
-        if np.count_nonzero(np.diff(columns[j])) == len(own) - 1:  # sorted by class
+        if np.count_nonzero(np.diff(values[:, j])) == len(own) - 1:  # sorted by class
             stands_out = n >= 20 or len(whole) == 1
         else:
             alike, most = (k for k in whole if codes(k) == own), max(1, len(whole) // 8)

@@ -45,7 +45,8 @@ def _customary_mark(columns: Columns, separator: str | None, doubtful: list[str]
 
 
 def _marked(columns: Columns) -> Iterable[str]:
-    return (c for c in chain(*columns) if MARK.search(c) and not isinstance(c, Stored))
+    marked = (column for column in columns if MARK.search("".join(column)))
+    return (c for c in chain.from_iterable(marked) if MARK.search(c) and not isinstance(c, Stored))
 
 
 def _fitting_marks(cell: str) -> list[str]:

@@ -28,7 +28,7 @@ def named_totals(names: Sequence[str]) -> list[int]:
     return list(compress(count(), map(TOTALS.__contains__, names)))
 
 
-def total_rows(labels: Sequence[str], columns: Sequence[Floats]) -> list[int]:
+def total_rows(labels: Sequence[str], values: Floats) -> list[int]:
     """The rows whose names or values say that they are no objects. There may be no labels."""
     named, foot = named_totals(labels), list[int]()
     for i in range(len(labels))[-12:]:
@@ -37,11 +37,10 @@ def total_rows(labels: Sequence[str], columns: Sequence[Floats]) -> list[int]:
             named.append(i)
         foot = [*foot, i] if i in named or (found and (foot or not found["weak"])) else []
     rows = sorted({*named, *foot}) if len(foot) > 1 and foot[0] > 2 else sorted({*named})
-    if rows or len(columns[0]) < 4:
+    if rows or len(values) < 4:
         return rows
-    halves = [column.sum(dtype=float) / 2 for column in columns]
-    for i in (len(columns[0]) - 1, 0):  # a last or first row gives itself away as the others' sum
-        ends = [column[i] for column in columns]
-        if np.allclose(ends, halves, 1e-9, 0) and np.count_nonzero(halves) > 1:
-            return [i] if max(map(np.max, columns)) > 1 else []
+    halves = values.sum(axis=0) / 2
+    for i in (len(values) - 1, 0):  # a last or first row gives itself away as the others' sum
+        if np.allclose(values[i], halves, 1e-9, 0) and np.count_nonzero(halves) > 1:
+            return [i] if values.max() > 1 else []
     return []

@@ -401,6 +401,35 @@ def test_the_end_of_a_long_table_reads_as_in_a_short_one(last):
     assert_frame_equal(long.tail(1), short.tail(1))
 
 
+def gene_counts(samples):
+    rng = np.random.default_rng(0)
+    means = np.r_[[50] * 5, rng.lognormal(4, 2, 990), [50] * 5]
+    means[500] = 1900
+    names = [f"S{i}" for i in range(samples)]
+    return pd.DataFrame(rng.poisson(means, (samples, 1000)), names).add_prefix("g")
+
+
+@pytest.mark.parametrize("samples", [8, 60])
+def test_counts_inside_a_wide_table_are_no_years(samples):
+    counts = gene_counts(samples)
+    assert_frame_equal(read_table(counts.to_csv()), counts)
+
+
+@pytest.mark.parametrize(("place", "heading"), [(0, "Born"), (1000, "Born"), (400, "Year")])
+def test_years_in_a_wide_table_are_found_at_its_edge_or_by_their_heading(place, heading):
+    counts = gene_counts(60)
+    counts.insert(place, heading, 1950 + np.arange(60) % 7)
+    with pytest.raises(InputError, match=f"'{heading}' .* may be years"):
+        read_table(counts.to_csv())
+
+
+def test_each_column_of_a_wide_table_keeps_its_type_and_the_order_asked_for():
+    table = gene_counts(60).assign(g7=np.arange(60) / 8)
+    assert_frame_equal(read_table(table.to_csv()), table)
+    chosen = ["g900", "g7", "g3"]
+    assert_frame_equal(read_table(table.to_csv(), columns=chosen), table[chosen])
+
+
 def test_a_long_file_reads_the_same_by_its_path(tmp_path, monkeypatch):
     monkeypatch.setattr("stepper.tables.bulk.SHARED_BYTES", 0)
     monkeypatch.delattr("stepper.tables.measurements.body_by_cells")
