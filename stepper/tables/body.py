@@ -30,7 +30,7 @@ def body_by_cells(columns: Columns) -> TableBody:
     decimal = columns.options.decimal or decimal_mark(cells, columns.grid.separator, others)
     values = np.array([numbers_in(column, decimal) for column in cells]).T
     _check_cells(columns, values, decimal)
-    names = {j: np.array(list(map(str, columns.cells[j])), object) for j in columns.naming}
+    names = {j: np.array(list(map(str, columns.cells[j])), object) for j in columns.aside}
     numbers = np.arange(1, len(values) + 1)
     return TableBody(values, {None: numbers, **names}, np.array(columns.lines), decimal)
 
@@ -80,5 +80,5 @@ def body_by_pandas(columns: Columns) -> TableBody | None:
         return None
     if not np.array_equal(top.values, values[: len(top.values)], equal_nan=True):
         return None
-    names = {j: rest[j].to_numpy() for j in columns.naming}
+    names = {j: rest[j].to_numpy() for j in columns.aside}
     return TableBody(values, {None: numbers, **names}, numbers + (first - 1), top.decimal)

@@ -29,6 +29,7 @@ class Columns:
         headed = zip_longest(self.headings, *self.rows, fillvalue="")
         self.cells = [column[1:] for column in headed][: self.width]
         self.samples = [column[:SAMPLE] for column in self.cells]
+        self.holds_counts = sum(map(str.isdigit, self.rows[0])) > SAMPLE
         texts = map(naming.is_text, self.samples)
         self.texts = [j for j, text in enumerate(texts) if text or self.headings[j] in grid.nominal]
         self.label: int | None = None
@@ -38,8 +39,8 @@ class Columns:
         elif options.labels is not False:
             self.label = 0 if options.labels is True else self._position(options.labels, "labels")
         self.classes = self._position(classes, "classes") if classes else None
-        self.naming = [j for j in (self.label, self.classes) if j is not None]
-        self.others = [j for j in range(self.width) if j not in self.naming]
+        self.aside = [j for j in (self.label, self.classes) if j is not None]
+        self.others = [j for j in range(self.width) if j not in self.aside]
         self.variables = self._variables()
 
     def name(self, j: int) -> str:
@@ -52,11 +53,10 @@ class Columns:
         return list(map(self.name, columns))
 
     def may_be_names(self, j: int) -> bool:
-        heading, sample = self.headings[j], self.samples[j]
-        # Of many hundred columns some look like years by chance, so inner ones need a heading too.
-        is_inner = self.width > SAMPLE and EDGE <= j < self.width - EDGE
-        may_be = not is_inner or naming.TELLING.fullmatch(heading or "")
-        return bool(may_be) and naming.may_be_names(heading, sample, j == 0, self.headings)
+        heading, is_inner = self.headings[j], EDGE <= j < self.width - EDGE
+        # Among hundreds of counts, some look like years or ids by chance.
+        is_count = self.holds_counts and is_inner and not naming.TELLING.fullmatch(heading or "")
+        return naming.may_be_names(heading, self.samples[j], j == 0, self.headings, is_count)
 
     def _is_distinct(self, j: int) -> bool:
         return len(set(self.cells[j])) == len(self.rows)

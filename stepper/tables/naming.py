@@ -106,7 +106,9 @@ def surely_labels(name: str | None, column: Texts, first: bool) -> bool:
     return bool(numbers and (KEY.fullmatch(name) or is_thing or (first and not name and is_index)))
 
 
-def may_be_names(name: str | None, column: Texts, first: bool, header: list[Any]) -> bool:
+def may_be_names(
+    name: str | None, column: Texts, first: bool, header: list[Any], is_count: bool
+) -> bool:
     """Whether these numbers may be years, dates or ids, and no variable."""
     if name == "X" and sum(bool(VARIABLE.fullmatch(other or "")) for other in header) == 1:
         name = None  # no coordinate, but what R calls the row names of a file
@@ -114,10 +116,8 @@ def may_be_names(name: str | None, column: Texts, first: bool, header: list[Any]
     pairs = [[*map(int, cell.split("/"))] for cell in takewhile(PAIR.fullmatch, column)]
     are_unreduced = len({b for _, b in pairs}) > 1 and any(math.gcd(a, b) > 1 for a, b in pairs)
     are_pairs = len(pairs) == len(column) and (are_unreduced or DATE.fullmatch(name or ""))
-    are_ids = surely_labels(name, column, first) or _may_be_ids(
-        name, column, first, header == [None, None]
-    )
-    return bool(are_dates or are_pairs or are_ids)
+    are_ids = not is_count and _may_be_ids(name, column, first, header == [None, None])
+    return bool(are_dates or are_pairs or are_ids or surely_labels(name, column, first))
 
 
 def class_column(names: Sequence[str | None], values: Floats) -> int | None:

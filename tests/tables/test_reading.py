@@ -423,6 +423,22 @@ def test_years_in_a_wide_table_are_found_at_its_edge_or_by_their_heading(place, 
         read_table(counts.to_csv())
 
 
+@pytest.mark.parametrize(
+    ("scale", "cells"),
+    [
+        (1, ["20240105", "20240219"]),
+        (1, ["007", "012"]),
+        (1, ["120/80", "135/90"]),
+        (0.37, ["1990", "1994"]),
+    ],
+)
+def test_what_is_no_chance_inside_a_wide_table_is_asked_about(scale, cells):
+    table = gene_counts(60) * scale
+    table.insert(400, "Harvest", cells * 30)
+    with pytest.raises(InputError, match=r"'Harvest' .* may be years, dates or ids"):
+        read_table(table.to_csv())
+
+
 def test_each_column_of_a_wide_table_keeps_its_type_and_the_order_asked_for():
     table = gene_counts(60).assign(g7=np.arange(60) / 8)
     assert_frame_equal(read_table(table.to_csv()), table)
