@@ -1,19 +1,23 @@
-"""Long files: their top is cut into cells to find the layout, and pandas reads the rest."""
+"""Long files: their top is cut into cells to find the layout, and a library reads the rest."""
 
 import io
 import re
 import warnings
-from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from stepper.tables.grid import MISSING, SAMPLE, CellGrid
+from stepper.tables.naming import may_be_names
+from stepper.tables.numerals import proven_mark
 
 TOP_BYTES, FEWEST_LINES = 60_000, 16  # of a wide table, fewer lines are enough
-SHARED_BYTES = 5 * 2**20  # given its path, pandas reads a larger, narrow file on several cores
+COLUMN_BYTES = 4000  # pandas spends so much on each column that NumPy reads shorter ones faster
+SHARED_BYTES, SHARED_LINES = 5 * 2**20, 4000  # beyond, pandas reads a path on several cores
 # Before 3.1, pandas rounds long numbers correctly only when it is asked to.
 EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "3.0.")) else {}
 SPELT_MISSING = {form for word in MISSING for form in (word, word.upper(), "NaN")}
@@ -29,10 +33,21 @@ def top_of(content: bytes) -> bytes:
     return top if goes_on and is_clean_cut and re.search(rb"\d", top[-1000:]) else b""
 
 
+def may_hide_codes(grid: CellGrid, table: pd.DataFrame) -> bool:
+    """Whether the rows below the top may have held 007, ids, or thousands such as 1.120."""
+    lines = b"".join(islice(io.BytesIO(grid.content), SAMPLE + 50))
+    lines = lines.translate(None, b'"' if grid.spaced else b'" ')
+    starts = str(grid.separator) + ("" if grid.rows[-1][0] in table.index else "\n")
+    is_padded = re.search(rf"0(?<=[{starts}]0)\d".encode(), lines)
+    is_unsure = {*table.dtypes} != {np.dtype(np.int64)} and not proven_mark(grid.rows[1:])
+    are_ids = may_be_names(table.columns[0], [*map(str, table.iloc[:SAMPLE, 0])], True, [], False)
+    return bool(is_padded or is_unsure or are_ids)
+
+
 def read_rest(
-    grid: CellGrid, first: int, mark: str | None, texts: Collection[int], names: Any = None
+    grid: CellGrid, first: int, mark: str | None, texts: list[int], names: Any = None
 ) -> pd.DataFrame:
-    """The rows from line `first` on, or none if pandas cannot be trusted with them.
+    """The rows from line `first` on, or none if they must be read cell by cell.
 
     `mark` is the decimal mark if the top has proved one. The columns `texts` stay text.
     Where the first row is not the longest, `names` numbers all the columns.
@@ -43,7 +58,7 @@ def read_rest(
     if is_unsure or max(grid.skipped, default=0) > first:
         return pd.DataFrame()
     start = sum(map(len, islice(io.BytesIO(content), first - 1)))
-    is_narrow = len(grid.rows[-1]) < SAMPLE
+    is_narrow = len(grid.rows[-1]) < SAMPLE or grid.unread > SHARED_LINES
     is_padded = f"{separator} ".encode() in content[:TOP_BYTES]
 
     def read(**how: Any) -> pd.DataFrame:
@@ -58,9 +73,27 @@ def read_rest(
             skip_blank_lines=False, low_memory=is_narrow, **EXACT, **how,
         )  # fmt: skip
 
+    cost = len(content) * (2 if mark else 1)  # NumPy is slower with decimals
+    if not is_narrow and cost < COLUMN_BYTES * len(grid.rows[-1]):
+        with suppress(ValueError, Warning), warnings.catch_warnings(action="error"):
+            return _by_numpy(content[start:], None if grid.spaced else separator, mark, texts)
     with suppress(ValueError, KeyError, Warning), warnings.catch_warnings(action="error"):
         rest = read(na_values=SPELT_MISSING)
         if any(rest[j].hasnans for j in texts):  # NA may be Namibia
             rest = read(na_values={j: SPELT_MISSING for j in rest if j not in texts})
         return rest
     return pd.DataFrame()
+
+
+def _by_numpy(text: bytes, gap: str | None, mark: str | None, texts: list[int]) -> pd.DataFrame:
+    read = partial(np.loadtxt, delimiter=gap, quotechar='"', comments=None, encoding="utf-8-sig")
+    lines = text.translate(bytes.maketrans(b".,", b",.") if mark == "," else None).splitlines()
+    dtype = float if mark or b"." in text else np.int64
+    values = read(lines, dtype, converters=dict.fromkeys(texts, len), ndmin=2)
+    if len(values) < len(lines) or np.isnan(values).any() or (b'"' in text and b' "' in text):
+        raise ValueError("Empty lines, missing values and padded quotations are left to pandas.")
+    rest = pd.DataFrame(values, copy=False)
+    if texts:
+        cells: Any = read(text.splitlines(), str, usecols=texts, ndmin=2)
+        rest[texts] = np.strings.strip(cells)
+    return rest

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from itertools import zip_longest
+from functools import cached_property
+from itertools import chain, zip_longest
 from typing import Any
 
 from stepper.core.errors import one_of, whole_number
 from stepper.tables import naming
 from stepper.tables.grid import SAMPLE, CellGrid, check_size, fault, is_number, is_word
 from stepper.tables.header import find_header
+from stepper.tables.numerals import decimal_mark
 from stepper.tables.options import ReadingOptions, as_list
 
 EDGE = 5  # the columns at either side of a wide table, where its remarks stand
@@ -43,6 +45,13 @@ class Columns:
         self.others = [j for j in range(self.width) if j not in self.aside]
         self.variables = self._variables()
 
+    @cached_property
+    def decimal(self) -> str:
+        cells = [self.cells[j] for j in self.variables]
+        unused = {*self.others} - {*self.variables, *self.texts}
+        others = [self.samples[j] for j in unused if not self.may_be_names(j)]
+        return self.options.decimal or decimal_mark(cells, self.grid.separator, others)
+
     def name(self, j: int) -> str:
         """A column's heading, or x1, x2, … as in the textbooks."""
         number = j if self.label is not None and self.label < j else j + 1
@@ -50,7 +59,7 @@ class Columns:
         return self.headings[j] or ("x" if alone else f"x{number}")
 
     def names(self, columns: list[int]) -> list[str]:
-        return list(map(self.name, columns))
+        return [self.headings[j] or self.name(j) for j in columns]
 
     def may_be_names(self, j: int) -> bool:
         heading, is_inner = self.headings[j], EDGE <= j < self.width - EDGE
@@ -96,10 +105,10 @@ class Columns:
         return width
 
     def _find_labels(self, taken: list[Any]) -> int | None:
-        named = [str(name) for name in taken if name]
+        named = {str(name) for name in taken if name}
         free = [j for j in range(self.width) if self.headings[j] not in named and self.width > 1]
         keys = (j for j in free if naming.surely_labels(self.headings[j], self.samples[j], j == 0))
-        for j in [*(j for j in free if j in self.texts), *keys]:
+        for j in chain((j for j in free if j in self.texts), keys):
             column, is_key = self.samples[j], naming.KEY.fullmatch(self.headings[j] or "")
             if j in self.texts and naming.has_units(column) and not is_key:
                 if j == 0 and self.options.columns is None:
@@ -128,7 +137,7 @@ class Columns:
         texts = [j for j in chosen if j in self.texts]
         numbers = [j for j in chosen if j not in texts]
         is_open = self.classes is None and self.options.classes is None
-        headed = [j for j in chosen if naming.CLASS.fullmatch(self.name(j))]
+        headed = [j for j in chosen if naming.CLASS.fullmatch(self.headings[j] or "")]
         likely = [j for j in texts + headed if is_open and self._may_be_classes(j)]
         asked = numbers if self.options.labels is not False else []
         if len(numbers) == 1:

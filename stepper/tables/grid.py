@@ -19,6 +19,7 @@ Choice = dict[str, Any]  # arguments of `read_table`
 MOST_ROWS, MOST_CELLS = 1_000_000, 13_000_000  # a triangle of 5,000 objects fits
 SAMPLE = 200  # rows looked at to find the layout; every cell is checked later
 ORDINARY = re.compile(r"-?[0-9]{1,20}+(?:[.,][0-9]{1,30}+)?+")
+ALL_ORDINARY = re.compile(rf"(?:{ORDINARY.pattern}\r)*+")
 TRUTHS = {"TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}  # as R, Excel and pandas save them
 MISSING = {
     *["", "-", "–", "—", ".", "..", "...", "…", ":", "?", "*", "na", "<na>", "n/a", "n.a.", "nan"],
@@ -148,10 +149,17 @@ def value_under(cell: str, decimal: str) -> float | None:
         return None
 
 
+@lru_cache(maxsize=4096)
 def is_number(cell: str) -> bool:
     if cell[:1].isalpha() and cell[0] not in "sSｓＳ":  # sqrt(2)
         return False
     return bool(ORDINARY.fullmatch(cell)) or value_of(cell.removesuffix("%")) is not None
+
+
+def count_numbers(cells: Sequence[str]) -> int:
+    """One match for all the cells is much faster than one for each."""
+    are_ordinary = ALL_ORDINARY.fullmatch("\r".join(cells) + "\r")
+    return len(cells) if are_ordinary else sum(map(is_number, cells))
 
 
 def has_number(cells: Iterable[str]) -> bool:

@@ -9,12 +9,12 @@ import pandas as pd
 from stepper.core.data import Floats
 from stepper.core.errors import InputError
 from stepper.tables import naming
-from stepper.tables.body import TableBody, body_by_cells, body_by_pandas
+from stepper.tables.body import TableBody, body_by_cells, body_in_bulk
 from stepper.tables.columns import Columns
 from stepper.tables.grid import CellGrid, Choice, fault, is_number
 from stepper.tables.numerals import compact
 from stepper.tables.options import ReadingOptions
-from stepper.tables.totals import named_totals, total_rows
+from stepper.tables.totals import TOTALS, total_rows
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def read_measurements(grid: CellGrid, options: ReadingOptions) -> TableReading |
         cells = grid.rows[0]
         grid = replace(grid, rows=[[cell] for cell in cells], lines=[grid.lines[0]] * len(cells))
     columns = Columns(grid, options)
-    if not (body := body_by_pandas(columns) if grid.unread else body_by_cells(columns)):
+    if not (body := body_in_bulk(columns) if grid.unread else body_by_cells(columns)):
         return None
     body, incomplete = _without_incomplete(body, columns)
     body, totals, variables = _without_totals(body, columns)
@@ -57,7 +57,7 @@ def read_measurements(grid: CellGrid, options: ReadingOptions) -> TableReading |
     }
     numeric = sorted({*variables} | {*columns.others} - {*columns.texts})
     table, names = _frame(body.values, index, columns.names(variables)), columns.names(numeric)
-    return TableReading(table, "data", grid.separator, body.decimal, names, classes, left_out)
+    return TableReading(table, "data", grid.separator, columns.decimal, names, classes, left_out)
 
 
 def _without(body: TableBody, rows: Any, columns: Columns) -> tuple[TableBody, list[Any]]:
@@ -65,8 +65,8 @@ def _without(body: TableBody, rows: Any, columns: Columns) -> tuple[TableBody, l
     if not len(rows):
         return body, []
     names = {j: np.delete(column, rows) for j, column in body.names.items()}
-    values, lines = np.delete(body.values, rows, 0), np.delete(body.lines, rows)
-    return TableBody(values, names, lines, body.decimal), body.names[columns.label][rows].tolist()
+    others = TableBody(np.delete(body.values, rows, 0), names, np.delete(body.lines, rows))
+    return others, body.names[columns.label][rows].tolist()
 
 
 def _without_incomplete(body: TableBody, columns: Columns) -> tuple[TableBody, list[Any]]:
@@ -90,7 +90,7 @@ def _without_totals(body: TableBody, columns: Columns) -> tuple[TableBody, list[
     texts = labels.tolist() if labels.dtype == object else []
     totals = total_rows(texts, body.values)
     later = variables[2:] if options.columns is None else []
-    sums = [later[at] for at in named_totals(columns.names(later))]
+    sums = [j for j in later if columns.headings[j] in TOTALS]
     choices = {"totals": True}, {"totals": False}
     if options.totals is None and totals:
         raise fault("total-rows", *choices, lines=body.lines[totals].tolist())
@@ -114,8 +114,7 @@ def _check_classes(body: TableBody, columns: Columns, variables: list[int]) -> N
 
 
 def _frame(values: Floats, index: pd.Index, names: list[str]) -> pd.DataFrame:
-    is_whole = (np.rint(values) == values).all(axis=0)
-    if is_whole.all() or not is_whole.any():
+    if values.dtype.kind == "i" or len({*(np.rint(values) == values).all(axis=0)}) == 1:
         return pd.DataFrame(compact(values), index, names, copy=False)
     return pd.DataFrame(dict(zip(names, map(compact, values.T), strict=True)), index)
 

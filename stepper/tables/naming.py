@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from stepper.core.data import Floats
-from stepper.tables.grid import SAMPLE, is_missing, is_number, is_word
+from stepper.tables.grid import SAMPLE, count_numbers, is_missing, is_number, is_word
 
 Texts = Sequence[str]
 
@@ -56,7 +56,7 @@ QUANTITY = re.compile(r"([($€£¥]?) ?[-−]?(?!\d+\.\d+\.\d*$)\d[\d.,]* ?(\D{
 
 
 def is_text(column: Texts) -> bool:
-    if all(map(is_number, column[:5])):
+    if count_numbers(first := column[:5]) == len(first):
         return False
     present = [cell for cell in column[:SAMPLE] if not is_missing(cell)]
     return 2 * sum(map(is_word, present)) > len(present)
@@ -143,6 +143,8 @@ def class_column(names: Sequence[str | None], values: Floats) -> int | None:
 
 
 def _may_be_ids(name: str | None, column: Texts, first: bool, is_point: bool) -> bool:
+    if not first and column[6:] and not _may_be_ids(name, column[:6], first, is_point):
+        return False  # six cells rule out most columns
     numbers = whole_numbers(column)
     if first and len(column) > 2 and all(cell == f"{i}." for i, cell in enumerate(column, 1)):
         return True

@@ -82,7 +82,7 @@ def not_a_number(cell: str, decimal: str, line: int, column: str | int) -> Input
 
 def compact(values: Floats) -> np.ndarray:
     """Whole numbers as integers, so that they show as they were typed."""
-    if values.dtype.kind == "i" or (values.flat[:2] % 1).any():
-        return values
-    is_whole = (np.rint(values) == values).all() and np.abs(values).max() < 2**53
-    return values.astype(np.int64) if is_whole else values
+    if (values.flat[:2] % 1).any() or max(values.max(), -float(values.min())) >= 2**53:
+        return values.astype(float, copy=False)
+    whole = values.astype(np.int64, copy=False)
+    return whole if whole is values or (whole == values).all() else values

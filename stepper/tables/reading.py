@@ -1,6 +1,7 @@
 """Reading users' tables and matrices from files and pasted text."""
 
 import warnings
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from stepper.core.errors import InputError, one_of
 from stepper.core.matrices import looks_like_matrix
 from stepper.tables.advice import tried
 from stepper.tables.blocks import blocks_of
+from stepper.tables.bulk import may_hide_codes
 from stepper.tables.grid import SAMPLE, CellGrid, Choice, Unsettled, fault
 from stepper.tables.margins import has_totals
 from stepper.tables.measurements import TableReading, read_measurements
@@ -151,8 +153,8 @@ def _read(file: TableFile, is_matrix: bool, arguments: Choice) -> TableReading:
     is_stated = (is_matrix or grid.kind in MATRICES) and not is_part
     is_open = not (options.kind or grid.kind or options.columns is not None)
     if is_stated or (is_open and _may_be_matrix(grid)):
-        if grid.unread and (matrix := read_large_square(grid, options)):
-            return matrix
+        if grid.unread and (large := _read_large(grid, options, is_stated)):
+            return large
         grid = file.grid(options, whole=True) if grid.unread else grid
         if _is_bare_matrix(grid, options, is_stated):
             return read_square(grid, options)
@@ -172,6 +174,17 @@ def _may_be_matrix(grid: CellGrid) -> bool:
     excess = len(grid.rows) + grid.unread - max(widths)
     is_ragged = len(widths) > min(room, len(grid.rows) / 2)
     return is_ragged or (abs(excess) if grid.unread else excess) <= room
+
+
+def _read_large(grid: CellGrid, options: ReadingOptions, is_stated: bool) -> TableReading | None:
+    """The top left corner of a matrix is a small matrix. None if it leaves any doubt."""
+    cut = [row[: -grid.unread] if len(row) > len(grid.rows) + 1 else row for row in grid.rows]
+    corner = replace(grid, rows=cut)
+    with suppress(InputError):
+        if not _is_bare_matrix(corner, options, is_stated):  # square only by chance
+            found = read_measurements(grid, options)
+            return None if not found or may_hide_codes(grid, found.table) else found
+    return read_large_square(grid, corner, options)
 
 
 def _is_bare_matrix(grid: CellGrid, options: ReadingOptions, is_stated: bool) -> bool:

@@ -99,7 +99,8 @@ def load(source: Any) -> TableFile:
         name = os.fspath(source)
         try:
             with (path := Path(name).expanduser()).open("rb") as file:
-                content = file.read(MOST_BYTES + 1)
+                fits = path.is_file() and path.stat().st_size <= MOST_BYTES
+                content = file.read(None if fits else MOST_BYTES + 1)
         except (OSError, ValueError, RuntimeError) as error:
             reason = getattr(error, "strerror", None) or str(error).rstrip(".")
             raise InputError(f"Cannot read {name}: {reason}.", "error.no-file", file=name) from None

@@ -24,13 +24,9 @@ STATISTIC = re.compile(
 )
 
 
-def named_totals(names: Sequence[str]) -> list[int]:
-    return list(compress(count(), map(TOTALS.__contains__, names)))
-
-
 def total_rows(labels: Sequence[str], values: Floats) -> list[int]:
     """The rows whose names or values say that they are no objects. There may be no labels."""
-    named, foot = named_totals(labels), list[int]()
+    named, foot = [*compress(count(), map(TOTALS.__contains__, labels))], list[int]()
     for i in range(len(labels))[-12:]:
         found = STATISTIC.fullmatch(labels[i])
         if SUM.fullmatch(labels[i]):
@@ -39,7 +35,7 @@ def total_rows(labels: Sequence[str], values: Floats) -> list[int]:
     rows = sorted({*named, *foot}) if len(foot) > 1 and foot[0] > 2 else sorted({*named})
     if rows or len(values) < 4:
         return rows
-    halves = values.sum(axis=0) / 2
+    halves = values.sum(axis=0, dtype=float) / 2
     for i in (len(values) - 1, 0):  # a last or first row gives itself away as the others' sum
         if np.allclose(values[i], halves, 1e-9, 0) and np.count_nonzero(halves) > 1:
             return [i] if values.max() > 1 else []

@@ -29,12 +29,13 @@ def read_square(grid: CellGrid, options: ReadingOptions) -> TableReading:
     return _checked(grid, block, square, replace(options, decimal=decimal))
 
 
-def read_large_square(grid: CellGrid, options: ReadingOptions) -> TableReading | None:
-    """Its top left corner is a small matrix of the same layout. None if that leaves any doubt."""
+def read_large_square(
+    grid: CellGrid, cut: CellGrid, options: ReadingOptions
+) -> TableReading | None:
+    """None unless the file goes on in the layout of the corner that was `cut` from it."""
     more = grid.unread
     try:
-        cut = [row[:-more] if len(row) > len(grid.rows) + 1 else row for row in grid.rows]
-        block = _only_block(replace(grid, rows=cut), options)
+        block = _only_block(cut, options)
         decimal = options.decimal or decimal_mark(block.rows, grid.separator)
         corner = _square(block, decimal, options.kind)
     except InputError:

@@ -446,6 +446,57 @@ def test_each_column_of_a_wide_table_keeps_its_type_and_the_order_asked_for():
     assert_frame_equal(read_table(table.to_csv(), columns=chosen), table[chosen])
 
 
+def large_table(rows, columns, whole=False):
+    random = np.random.default_rng(2)
+    values = random.normal(50, 20, (rows, columns)).round(2).clip(2)
+    table = pd.DataFrame(values, [f"Žďár, {i}.a" for i in range(rows)]).add_prefix("g")
+    return table.astype(int) if whole else table
+
+
+@pytest.mark.parametrize("shape", [(40, 1000), (300, 300), (300, 330), (600, 520)])
+@pytest.mark.parametrize("whole", [False, True])
+@pytest.mark.parametrize("saving", [{}, {"sep": ";", "decimal": ",", "lineterminator": "\r\n"}])
+def test_a_clean_table_of_any_shape_is_read_in_bulk(shape, whole, saving, monkeypatch):
+    monkeypatch.delattr("stepper.tables.measurements.body_by_cells")
+    table = large_table(*shape, whole)
+    assert_frame_equal(read_table(table.to_csv(**saving)), table, check_exact=True)
+    unlabelled = table.set_axis(pd.RangeIndex(1, len(table) + 1))
+    assert_frame_equal(read_table(table.to_csv(index=False, **saving)), unlabelled)
+
+
+@pytest.mark.parametrize("shape", [(120, 1000), (300, 300)])
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        ("", "line 112 has no value for 'g150'"),
+        ("-nan", "line 112, column 'g150'"),
+        ("inf", "line 112, column 'g150'"),
+        ("2024-01-05", "line 112, column 'g150'"),
+        ("1.5", "decimal mark"),
+    ],
+)
+def test_a_flaw_deep_inside_a_wide_table_is_found(shape, cell, message):
+    table = large_table(*shape).map(lambda value: str(value).replace(".", ","))
+    table.iloc[110, 150] = cell
+    with pytest.raises(InputError, match=message):
+        read_table(table.to_csv(sep=";"))
+
+
+@pytest.mark.parametrize(
+    ("place", "cells", "message"),
+    [
+        ((150, 100), "007", "'g100' .* may be years, dates or ids"),
+        ((150, 100), "1.120", "thousands"),
+        ((slice(None), 0), np.arange(300) * 77 % 300, "'g0' .* may be years, dates or ids"),
+    ],
+)
+def test_a_square_table_is_looked_at_below_its_top(place, cells, message):
+    table = (large_table(300, 300, whole=True) + 100).astype(object)
+    table.iloc[place] = cells
+    with pytest.raises(InputError, match=message):
+        read_table(table.to_csv(index=False))
+
+
 def test_a_long_file_reads_the_same_by_its_path(tmp_path, monkeypatch):
     monkeypatch.setattr("stepper.tables.bulk.SHARED_BYTES", 0)
     monkeypatch.delattr("stepper.tables.measurements.body_by_cells")
