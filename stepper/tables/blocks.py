@@ -56,10 +56,9 @@ class MatrixBlock:
         heads, labels = self.heads, self.labels
         if not (heads and labels):
             return heads or labels
-        if self.shape == "lower" and heads[0] not in labels and heads[1:] == labels[:-1]:
-            return [heads[0], *labels]
-        if self.shape == "upper" and labels[0] not in heads and labels[1:] == heads[:-1]:
-            return [labels[0], *heads]
+        before, after = (labels, heads) if self.shape == "upper" else (heads, labels)
+        if self.shape in ("lower", "upper") and before[0] not in after and before[1:] == after[:-1]:
+            return [before[0], *after]  # a triangle without its diagonal
         return heads if len(heads) > len(labels) and {*labels} < {*heads} else labels
 
     @property
@@ -72,6 +71,8 @@ class MatrixBlock:
     def fits(self) -> bool:
         if not self.heads or self.shape in (None, "condensed"):
             return self.shape is not None
+        if not self.labels and len(self.heads) > len({*self.heads}) == 1:  # units, and no names
+            return False
         filled = sum(map(bool, self.counts))
         return len(self.heads) - filled in ((0,) if self.shape == "square" else (0, 1))
 
@@ -114,12 +115,17 @@ class MatrixBlock:
 
     def misfit(self, grid: CellGrid) -> InputError:
         """Why this is no matrix."""
+        if self.shape and len({*(self.heads or ())}) == 1 and self.top > grid.lines[0]:
+            return fault("units-row", grid.without(self.top), line=self.top, text=self.heads)
         if self.shape:
             count, choice = len(self.heads or ()), grid.without(self.top)
             return fault("matrix-names", choice, line=self.top, count=count, rows=len(self.rows))
         last = grid.rows[-1]
         if len(self.rows) > 2 and not _holds_values(last) and last[0] not in (self.heads or []):
             return fault("notes", grid.without(self.lines[-1]), lines=[self.lines[-1]], text=last)
+        for row, line in zip(self.rows, self.lines, strict=True):
+            if words := [c for c in row[-1:] + row[:1] if c[:1].isalpha() and not is_number(c)]:
+                return fault("remark", line=line, cell=words[0])
         if not 0 < len(self._misfits) <= len(self.rows) / 2:
             return fault("no-shape", line=self.lines[0], counts=self.counts)
         i, length = self._misfits[0]
@@ -134,7 +140,8 @@ def is_one_sided(square: Floats) -> bool:
 
 def blocks_of(grid: CellGrid, options: ReadingOptions) -> Iterator[MatrixBlock]:
     """Each reading that the cells allow. Words can only be names; rising numbers may be."""
-    if grid.rows[1:] and all(is_text(r[-1:]) and not is_text(r[:-1]) for r in grid.rows[1:]):
+    ends = {row[-1] for row in grid.rows[1:] if is_text(row[-1:]) and not is_text(row[:-1])}
+    if 0 < len(ends) == len(grid.rows) - 1 and not is_text(column_of(grid.rows[2:], 0)):
         grid = replace(grid, rows=[[row[-1], *row[:-1]] for row in grid.rows])  # names came last
     rows, start, header = grid.rows, _first_row(grid.rows, grid.lines), options.header
     worded = header is not False and _has_words_above(grid, start)
@@ -182,7 +189,7 @@ def _has_words_above(grid: CellGrid, start: int) -> bool:
 
 def _holds_values(row: list[str]) -> bool:
     cells = [cell for cell in row if cell not in BLANKS]
-    return 2 * sum(map(is_number, cells)) >= len(cells) > 0
+    return 2 * sum(map(is_number, cells)) >= len(cells) > 0 or cells[1:-1] == ["0"]  # A 0 remark
 
 
 def _may_name(cells: list[str]) -> bool:

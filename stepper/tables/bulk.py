@@ -33,15 +33,15 @@ def top_of(content: bytes) -> bytes:
     return top if goes_on and is_clean_cut and re.search(rb"\d", top[-1000:]) else b""
 
 
-def may_hide_codes(grid: CellGrid, table: pd.DataFrame) -> bool:
-    """Whether the rows below the top may have held 007, ids, or thousands such as 1.120."""
+def needs_all_cells(grid: CellGrid, table: pd.DataFrame) -> bool:
+    """Whether a squarish table may hide 007, ids, thousands or a shuffled matrix below its top."""
     lines = b"".join(islice(io.BytesIO(grid.content), SAMPLE + 50))
     lines = lines.translate(None, b'"' if grid.spaced else b'" ')
     starts = str(grid.separator) + ("" if grid.rows[-1][0] in table.index else "\n")
     is_padded = re.search(rf"0(?<=[{starts}]0)\d".encode(), lines)
     is_unsure = {*table.dtypes} != {np.dtype(np.int64)} and not proven_mark(grid.rows[1:])
     are_ids = may_be_names(table.columns[0], [*map(str, table.iloc[:SAMPLE, 0])], True, [], False)
-    return bool(is_padded or is_unsure or are_ids)
+    return bool(is_padded or is_unsure or are_ids or {*map(str, table.index)} & {*table.columns})
 
 
 def read_rest(

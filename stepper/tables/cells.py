@@ -21,18 +21,15 @@ SPELLINGS = str.maketrans(
 )
 
 
-def _plain_pattern(marks: str, separators: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}(?P<by>[{separators}])\d{{3}}(?:(?P=by)\d{{3}})*"
+def _plain_pattern(marks: str) -> re.Pattern[str]:
+    """Once the decimal mark is known, the other one may separate thousands."""
+    by = " '" + ".,".strip(marks)
+    grouped = rf"[1-9]\d{{0,2}}(?P<by>[{by}])\d{{3}}(?:(?P=by)\d{{3}})*"
     digits = rf"(?:{grouped}|\d+)(?:[{marks}]\d*)?|[{marks}]\d+"
     return re.compile(rf"(?P<sign>[+-]?) ?(?P<digits>{digits})(?P<power>e[+-]?\d{{1,3}})?", re.A)
 
 
-# By decimal mark. Once the mark is known, the other one may separate thousands.
-PLAIN = {
-    None: _plain_pattern(".,", " '"),
-    ".": _plain_pattern(".", " ',"),
-    ",": _plain_pattern(",", " '."),
-}
+PLAIN = {decimal: _plain_pattern(decimal or ".,") for decimal in (None, ".", ",")}
 TOKEN = re.compile(r"[\d.,]+(?:e[+-]?\d+)?|\S")
 # Arithmetic in form, but far more often a range, a date or an accountant's negative number.
 LOOKALIKE = re.compile(r"[^(√]*[\d.,] *[+-][^(√]*|\([\d.,]+\)|(.*/)?0\d.*")

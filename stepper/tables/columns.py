@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, zip_longest
 from typing import Any
 
 from stepper.core.errors import one_of, whole_number
 from stepper.tables import naming
-from stepper.tables.grid import SAMPLE, CellGrid, check_size, fault, is_number, is_word
+from stepper.tables.grid import MOST_LISTED, SAMPLE, CellGrid, check_size, fault, is_number, is_word
 from stepper.tables.header import find_header
 from stepper.tables.numerals import decimal_mark
 from stepper.tables.options import ReadingOptions, as_list
@@ -39,8 +40,8 @@ class Columns:
         if options.labels is None:
             self.label = self._find_labels([classes, *as_list(options.columns)])
         elif options.labels is not False:
-            self.label = 0 if options.labels is True else self._position(options.labels, "labels")
-        self.classes = self._position(classes, "classes") if classes else None
+            self.label = 0 if options.labels is True else next(self._find("labels", options.labels))
+        self.classes = next(self._find("classes", classes)) if classes else None
         self.aside = [j for j in (self.label, self.classes) if j is not None]
         self.others = [j for j in range(self.width) if j not in self.aside]
         self.variables = self._variables()
@@ -78,12 +79,17 @@ class Columns:
         are_few = may_vary and count <= 0.6 * len(self.rows)
         return are_few or (self.headings[j] in self.grid.nominal and count < len(self.rows))
 
-    def _position(self, wanted: Any, argument: str) -> int:
-        """The column with this name, or failing that this number."""
-        names = [self.name(j) if j != self.label else None for j in range(self.width)]
-        if re.fullmatch("[0-9]{1,9}", str(wanted)) and str(wanted) not in names:
-            return whole_number(f"A column number in {argument}", int(wanted), 1, len(names)) - 1
-        return names.index(one_of(argument, str(wanted), [name for name in names if name]))
+    def _find(self, argument: str, *wanted: Any) -> Iterator[int]:
+        """The columns with these names, or failing that these numbers."""
+        places = {self.name(j): j for j in reversed(range(self.width)) if j != self.label}
+        names = sorted(places, key=places.__getitem__)
+        for name in map(str, wanted):
+            if name not in places and re.fullmatch("[0-9]{1,9}", name):
+                yield whole_number(f"A column number in {argument}", int(name), 1, self.width) - 1
+            elif name not in places and len(names) > MOST_LISTED:
+                raise fault("no-column", column=name, columns=names)
+            else:
+                yield places[name if name in places else one_of(argument, name, names)]
 
     def _width(self) -> int:
         """The number of columns, once no row is longer than the header."""
@@ -120,7 +126,7 @@ class Columns:
 
     def _variables(self) -> list[int]:
         if self.options.columns is not None:
-            chosen = [self._position(name, "columns") for name in as_list(self.options.columns)]
+            chosen = [*self._find("columns", *as_list(self.options.columns))]
         else:  # without the numbering that R and pandas put before the real labels
             is_numbering = self.headings[0] == "" and self.label and self.may_be_names(0)
             chosen = [j for j in self.others if j or not is_numbering]

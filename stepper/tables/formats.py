@@ -28,8 +28,8 @@ PHYLIP = re.compile(
 LISTED = re.compile(r"\s*[^\s,;]* ?([(\[=]|:\s)")  # A = 1, d(A, B) or A: 2, 10
 MATLAB_FACTOR = re.compile(r"\s*+(?:\w+ =\s*+)?1\.0(e[-+]\d+) \*")
 STATA_BOX = re.compile(r"\s*+\+-+\+\n *\|[^|\n]*\|\n")
-DATA_TABLE = re.compile(r"\n*+ +\S.*+\n(?: *<.*+\n)? *1: +[^\W\d]")  # with names after its numbers
-TIBBLE_TYPES = re.compile(r"(?m)^[ *]*(<[\w\[\]]{3,8}> *)+$")
+DATA_TABLE = re.compile(r"(?m)^( +(?!\d+:)\S|<).*\n *1: +([^\W\d]|[^,;\n]*$)")
+R_TYPES = re.compile(r"(?m)^(.*)\n[ *]*(<[\w\[\]]{3,8}> *)+$")  # with the header above them
 
 
 def text_grid(text: str, options: ReadingOptions) -> CellGrid:
@@ -139,10 +139,11 @@ def _without_frame(text: str) -> str:
     if factor := MATLAB_FACTOR.match(text):
         rest = re.sub(r"\d(?!\S)", rf"\g<0>{factor[1]}", text[factor.end() :])
         return "\n" * factor[0].count("\n") + rest
-    if STATA_BOX.match(text) or DATA_TABLE.match(text):
-        return re.sub(r"(?m)^ *(\d+[.:] )?\|?|\|$|(<\w+> *)+$", "", text)
-    if not TIBBLE_TYPES.search(text[:2000]):
+    if STATA_BOX.match(text):
+        return re.sub(r"(?m)^ *(\d+\. )?\|?|\|$", "", text)
+    if not ((is_data_table := DATA_TABLE.search(text[:2000])) or R_TYPES.search(text[:2000])):
         return text
-    if cut := re.search(r"(?m)^#.* more (rows?|variables?)", text):
-        raise fault("cut-short", text=cut[0])
-    return re.sub(r"(?m)^#.*|^ *\d+ +", "", TIBBLE_TYPES.sub("", text, count=1))
+    if cut := re.search(r"(?m)^#.* more (rows?|variables?)|^ *--- *$", text):
+        raise fault("cut-short", text=cut[0].strip())
+    frame = r"(?m)^(Key|Index): <.*|^ *(\d+: )?" if is_data_table else r"(?m)^#.*|^ *(\d+ +)?"
+    return re.sub(frame, "", R_TYPES.sub(r"\n\1", text))  # a gap would make the header a title

@@ -18,8 +18,8 @@ Choice = dict[str, Any]  # arguments of `read_table`
 
 MOST_ROWS, MOST_CELLS = 1_000_000, 13_000_000  # a triangle of 5,000 objects fits
 SAMPLE = 200  # rows looked at to find the layout; every cell is checked later
+MOST_LISTED = 50  # names in advice, which can be copied only if it is whole
 ORDINARY = re.compile(r"-?[0-9]{1,20}+(?:[.,][0-9]{1,30}+)?+")
-ALL_ORDINARY = re.compile(rf"(?:{ORDINARY.pattern}\r)*+")
 TRUTHS = {"TRUE": "1", "True": "1", "FALSE": "0", "False": "0"}  # as R, Excel and pandas save them
 MISSING = {
     *["", "-", "–", "—", ".", "..", "...", "…", ":", "?", "*", "na", "<na>", "n/a", "n.a.", "nan"],
@@ -32,7 +32,7 @@ class Unsettled(InputError):
 
     def __init__(self, doubt: InputError, *choices: Choice) -> None:
         self.doubt, self.choices = doubt, choices
-        ways = (", ".join(f"{key}={value!r}" for key, value in way.items()) for way in choices)
+        ways = (", ".join(f"{key}={briefly(way[key])}" for key in way) for way in choices)
         super().__init__(f"{doubt} Pass {' or '.join(ways)}.")
         self.sentences = doubt.sentences
 
@@ -45,12 +45,17 @@ def fault(key: str, *choices: Choice, **facts: Any) -> InputError:
     return Unsettled(error, *choices) if choices else error
 
 
+def briefly(value: Any) -> str:
+    is_long = isinstance(value, list) and len(value) > MOST_LISTED
+    return f"{value[:5]!r} and {len(value) - 5:,} more" if is_long else repr(value)
+
+
 def _shown(name: str, fact: Any) -> Any:
     """A line's `text` and the user's other words go in quotes. Long ones and lists are cut."""
     if name == "text" and isinstance(fact, list):
         fact = " ".join(fact).strip()
     if isinstance(fact, list):
-        more = ["…"] if len(fact) > 12 else []
+        more = [f"… (+{len(fact) - 12})"] if len(fact) > 12 else []
         return ", ".join([*(str(_shown(name, item)) for item in fact[:12]), *more])
     if isinstance(fact, str) and name in ("text", "cell", "column", "columns", "a", "b"):
         return repr(fact if len(fact) <= 40 else fact[:39] + "…")
@@ -154,12 +159,6 @@ def is_number(cell: str) -> bool:
     if cell[:1].isalpha() and cell[0] not in "sSｓＳ":  # sqrt(2)
         return False
     return bool(ORDINARY.fullmatch(cell)) or value_of(cell.removesuffix("%")) is not None
-
-
-def count_numbers(cells: Sequence[str]) -> int:
-    """One match for all the cells is much faster than one for each."""
-    are_ordinary = ALL_ORDINARY.fullmatch("\r".join(cells) + "\r")
-    return len(cells) if are_ordinary else sum(map(is_number, cells))
 
 
 def has_number(cells: Iterable[str]) -> bool:

@@ -5,16 +5,7 @@ from itertools import pairwise
 from statistics import multimode
 from typing import NamedTuple
 
-from stepper.tables.grid import (
-    SAMPLE,
-    CellGrid,
-    count_numbers,
-    fault,
-    has_number,
-    is_missing,
-    is_number,
-    is_word,
-)
+from stepper.tables.grid import SAMPLE, CellGrid, fault, has_number, is_missing, is_number, is_word
 from stepper.tables.naming import are_years, count_up, heads_labels, rise, whole_numbers
 
 
@@ -81,7 +72,7 @@ def _pattern(grid: CellGrid) -> RowPattern:
         raise fault("no-numbers", line=grid.lines[len(rows) - 1], text=rows[-1])
     width = max(multimode(map(len, body)))
     body = [row for row in body if len(row) == width][-40:]
-    counts = map(count_numbers, zip(*body, strict=True))
+    counts = (sum(map(is_number, column)) for column in zip(*body, strict=True))
     return RowPattern(width, [j for j, count in enumerate(counts) if 2 * count >= len(body)])
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from stepper.core.data import Floats
-from stepper.tables.grid import SAMPLE, count_numbers, is_missing, is_number, is_word
+from stepper.tables.grid import SAMPLE, is_missing, is_number, is_word
 
 Texts = Sequence[str]
 
@@ -56,7 +56,7 @@ QUANTITY = re.compile(r"([($€£¥]?) ?[-−]?(?!\d+\.\d+\.\d*$)\d[\d.,]* ?(\D{
 
 
 def is_text(column: Texts) -> bool:
-    if count_numbers(first := column[:5]) == len(first):
+    if all(map(is_number, column[:5])):
         return False
     present = [cell for cell in column[:SAMPLE] if not is_missing(cell)]
     return 2 * sum(map(is_word, present)) > len(present)
@@ -166,10 +166,9 @@ def _may_be_ids(name: str | None, column: Texts, first: bool, is_point: bool) ->
 def as_index(labels: Texts, name: str | None = None) -> pd.Index:
     """Years and numbers become integers, while 001 stays as it was written."""
     joined = "\r".join([*labels, ""]) if labels[0][:1].isdigit() else "text"
-    for ending in ("", "[.,]0"):
-        if re.fullmatch(rf"(?:(?:0|[1-9][0-9]{{0,17}}+){ending}\r)*+", joined):
-            digits = re.sub(ending, "", joined) if ending else joined
-            return pd.Index(np.fromstring(digits, np.int64, sep="\r"), name=name)
+    ending = "" if labels[0].isdigit() else "[.,]0"
+    if re.fullmatch(rf"(?:(?:0|[1-9][0-9]{{0,17}}+){ending}\r)*+", joined):
+        return pd.Index(np.fromstring(re.sub("[.,]0", "", joined), np.int64, sep="\r"), name=name)
     return pd.Index(labels, name=name)
 
 

@@ -11,13 +11,13 @@ from stepper.core.errors import InputError, one_of
 from stepper.core.matrices import looks_like_matrix
 from stepper.tables.advice import tried
 from stepper.tables.blocks import blocks_of
-from stepper.tables.bulk import may_hide_codes
-from stepper.tables.grid import SAMPLE, CellGrid, Choice, Unsettled, fault
-from stepper.tables.margins import has_totals
+from stepper.tables.bulk import needs_all_cells
+from stepper.tables.grid import SAMPLE, CellGrid, Choice, Unsettled, briefly, fault
+from stepper.tables.margins import check_end, has_totals
 from stepper.tables.measurements import TableReading, read_measurements
 from stepper.tables.options import MATRICES, ReadingOptions
 from stepper.tables.sources import TableFile, load
-from stepper.tables.triangles import read_large_square, read_square
+from stepper.tables.triangles import read_large, read_square
 
 
 def read_table(
@@ -86,7 +86,7 @@ def read_table(
     if reading.classes is not None:
         table.attrs["classes"] = reading.classes.to_dict()
     if incomplete := reading.left_out.get("incomplete"):
-        warnings.warn(f"Left out for missing values: {incomplete}", stacklevel=2)
+        warnings.warn(f"Left out for missing values: {briefly(incomplete)}", stacklevel=2)
     return table
 
 
@@ -153,7 +153,7 @@ def _read(file: TableFile, is_matrix: bool, arguments: Choice) -> TableReading:
     is_stated = (is_matrix or grid.kind in MATRICES) and not is_part
     is_open = not (options.kind or grid.kind or options.columns is not None)
     if is_stated or (is_open and _may_be_matrix(grid)):
-        if grid.unread and (large := _read_large(grid, options, is_stated)):
+        if grid.unread and (large := _from_corner(grid, options, is_stated)):
             return large
         grid = file.grid(options, whole=True) if grid.unread else grid
         if _is_bare_matrix(grid, options, is_stated):
@@ -176,15 +176,15 @@ def _may_be_matrix(grid: CellGrid) -> bool:
     return is_ragged or (abs(excess) if grid.unread else excess) <= room
 
 
-def _read_large(grid: CellGrid, options: ReadingOptions, is_stated: bool) -> TableReading | None:
+def _from_corner(grid: CellGrid, options: ReadingOptions, is_stated: bool) -> TableReading | None:
     """The top left corner of a matrix is a small matrix. None if it leaves any doubt."""
     cut = [row[: -grid.unread] if len(row) > len(grid.rows) + 1 else row for row in grid.rows]
     corner = replace(grid, rows=cut)
     with suppress(InputError):
         if not _is_bare_matrix(corner, options, is_stated):  # square only by chance
             found = read_measurements(grid, options)
-            return None if not found or may_hide_codes(grid, found.table) else found
-    return read_large_square(grid, corner, options)
+            return None if not found or needs_all_cells(grid, found.table) else found
+    return read_large(grid, corner, options)
 
 
 def _is_bare_matrix(grid: CellGrid, options: ReadingOptions, is_stated: bool) -> bool:
@@ -193,8 +193,10 @@ def _is_bare_matrix(grid: CellGrid, options: ReadingOptions, is_stated: bool) ->
         blocks = list(blocks_of(grid, options))
     except InputError:
         return is_stated
-    if any(has_totals(block, grid, is_stated) for block in blocks):
-        return False
+    for own in blocks:
+        if has_totals(own, grid, is_stated):
+            return False
+        check_end(own, grid)
     block = None if is_stated else next((own for own in blocks if own.is_plainly_matrix), None)
     if block and block.is_half_zeros and not block.named_alike:
         raise fault("half-zeros", *({"kind": kind} for kind in ("data", *MATRICES)))

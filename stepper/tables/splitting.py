@@ -68,8 +68,6 @@ def _delimited(lines: list[str], separator: str) -> CellGrid:
 
 
 def _cut(line: str, separator: str) -> list[str]:
-    if '"' not in line:
-        return list(map(str.strip, line.split(separator)))
     return [c.strip() for c in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 

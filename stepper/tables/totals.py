@@ -34,7 +34,7 @@ def total_rows(labels: Sequence[str], values: Floats) -> list[int]:
         foot = [*foot, i] if i in named or (found and (foot or not found["weak"])) else []
     rows = sorted({*named, *foot}) if len(foot) > 1 and foot[0] > 2 else sorted({*named})
     if rows or len(values) < 4:
-        return rows
+        return rows if len(rows) < len(values) else []
     halves = values.sum(axis=0, dtype=float) / 2
     for i in (len(values) - 1, 0):  # a last or first row gives itself away as the others' sum
         if np.allclose(values[i], halves, 1e-9, 0) and np.count_nonzero(halves) > 1:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import num_obs_y
 
 from stepper.core.data import Floats
 from stepper.core.errors import InputError
@@ -23,27 +23,20 @@ CHECKS = dict(zip(MATRICES, (as_distances, as_similarities, as_correlations), st
 
 
 def read_square(grid: CellGrid, options: ReadingOptions) -> TableReading:
-    block = _only_block(grid, options)
-    decimal = options.decimal or decimal_mark(block.rows, grid.separator)
-    square = _square(block, decimal, options.kind or grid.kind)
-    return _checked(grid, block, square, replace(options, decimal=decimal))
+    return _checked(grid, *_from_cells(grid, options), options)
 
 
-def read_large_square(
-    grid: CellGrid, cut: CellGrid, options: ReadingOptions
-) -> TableReading | None:
+def read_large(grid: CellGrid, cut: CellGrid, options: ReadingOptions) -> TableReading | None:
     """None unless the file goes on in the layout of the corner that was `cut` from it."""
-    more = grid.unread
     try:
-        block = _only_block(cut, options)
-        decimal = options.decimal or decimal_mark(block.rows, grid.separator)
-        corner = _square(block, decimal, options.kind)
+        block, corner, decimal = _from_cells(cut, options)
     except InputError:
         return None
     if block.is_half_zeros or not block.is_plainly_matrix:
         return None
     mark, texts = options.decimal or proven_mark(block.rows), [0] if block.labels else []
-    n, count, width = len(corner), len(block.rows), block.counts[-1] + more
+    n, count, more = len(corner), len(block.rows), grid.unread
+    width = block.counts[-1] + more
     is_lower, columns = block.shape == "lower", range(len(texts) + width)
     rest = read_rest(grid, block.lines[0], mark, texts, columns if is_lower else None)
     labels = rest.pop(0).tolist() if texts and len(rest) else None
@@ -59,12 +52,11 @@ def read_large_square(
     if not np.array_equal(square[:n, :n], corner, equal_nan=True):
         return None
     heads = block.heads and block.heads + grid.rows[-count - 1][-more:]
-    block = replace(block, heads=heads, labels=labels)
-    return _checked(grid, block, square, replace(options, decimal=decimal))
+    return _checked(grid, replace(block, heads=heads, labels=labels), square, decimal, options)
 
 
 def _checked(
-    grid: CellGrid, block: MatrixBlock, square: Floats, options: ReadingOptions
+    grid: CellGrid, block: MatrixBlock, square: Floats, decimal: str, options: ReadingOptions
 ) -> TableReading:
     names = None if block.shape == "condensed" else block.names
     if names and block.shape != "square" and len(names) != len(square):
@@ -81,10 +73,11 @@ def _checked(
     CHECKS[kind](table, MOST_OBJECTS)
     title = [line for line in grid.lines if line < block.top]
     left_out = {"title": title, "skipped": grid.skipped, "triangle": as_list(options.triangle)}
-    return TableReading(table, kind, grid.separator, options.decimal, left_out=left_out)
+    return TableReading(table, kind, grid.separator, decimal, left_out=left_out)
 
 
-def _only_block(grid: CellGrid, options: ReadingOptions) -> MatrixBlock:
+def _from_cells(grid: CellGrid, options: ReadingOptions) -> tuple[MatrixBlock, Floats, str]:
+    """The one block that fits, its square and its decimal mark."""
     blocks = list(blocks_of(grid, options))
     fitting = [block for block in blocks if block.fits]
     fitting = [block for block in fitting if block.named_alike] or fitting
@@ -93,7 +86,8 @@ def _only_block(grid: CellGrid, options: ReadingOptions) -> MatrixBlock:
         raise fault("names-or-values", *choices or [{"header": True}])
     if not fitting:
         raise max(blocks, key=lambda block: block.named_alike).misfit(grid)
-    return fitting[0]
+    decimal = options.decimal or decimal_mark(fitting[0].rows, grid.separator)
+    return fitting[0], _square(fitting[0], decimal, options.kind or grid.kind), decimal
 
 
 def _values(block: MatrixBlock, i: int, decimal: str) -> Floats:
@@ -108,22 +102,17 @@ def _values(block: MatrixBlock, i: int, decimal: str) -> Floats:
 def _square(block: MatrixBlock, decimal: str, kind: str | None) -> Floats:
     """The full matrix, with NaN on a diagonal that was not written."""
     rows = [_values(block, i, decimal) for i, count in enumerate(block.counts) if count]
-    if block.shape == "condensed":
-        square = squareform(np.concatenate(rows))
-        return square + np.diag([np.nan] * len(square))
+    values, n = np.concatenate(rows), len(rows)
     if block.shape == "square":
-        if len(rows[0]) < len(rows):
-            rows = [np.insert(row, i, np.nan) for i, row in enumerate(rows)]
-        square = np.array(rows)
-        if len(square) > 2 and is_one_sided(square):
-            square += (np.tril(square, -1) + np.triu(square, 1)).T
-        return square
-    is_lower = block.shape == "lower"
-    n = len(rows) if _has_diagonal(block, rows, kind) else len(rows) + 1
-    square, gap = np.full((n, n), np.nan), n - len(rows)
-    for i, row in enumerate(rows):
-        at, span = (i + gap, slice(len(row))) if is_lower else (i, slice(i + gap, n))
-        square[at, span] = square[span, at] = row
+        is_written = ~np.eye(n, dtype=bool) | (len(rows[0]) == n)
+    else:  # a condensed vector is an upper triangle on one line
+        gap = int(block.shape == "condensed" or not _has_diagonal(block, rows, kind))
+        lower = np.tri(num_obs_y(values) - 1 + gap, k=-gap, dtype=bool)
+        is_written = lower if block.shape == "lower" else lower.T
+    square = np.full(is_written.shape, np.nan)
+    square.T[is_written] = square[is_written] = values
+    if block.shape == "square" and n > 2 and is_one_sided(square):
+        square += (np.tril(square, -1) + np.triu(square, 1)).T
     return square
 
 

@@ -268,6 +268,19 @@ def test_what_a_program_prints_around_the_cells_is_no_part_of_them(printed):
     assert read_table(printed).to_numpy().tolist() == [[1250, 3], [0, 4.1]]
 
 
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "      rn     a     b   kind\n  <char> <num> <num> <fctr>\n1: P 5.1 3 u\n2: Q 4.9 7 u",
+        "Key: <a>\n     a     b   kind\n <num> <num> <fctr>\n1: 5.1 3 u\n2: 4.9 7 v",
+        "> dt\n     a b\n1: 5.1 3\n2: 4.9 7",
+        "# A tibble: 2 × 3\n      a     b kind\n  <dbl> <dbl> <fct>\n1 5.1 3 u\n2 4.9 7 v",
+    ],
+)
+def test_the_header_that_r_prints_is_no_title(printed):
+    assert read_table(printed, columns=["a", "b"]).to_numpy().tolist() == [[5.1, 3], [4.9, 7]]
+
+
 def test_true_and_false_are_one_and_zero():
     table = read_table('"","hair","eggs"\n"bear",TRUE,FALSE\n"bass",FALSE,TRUE\n"True",True,True')
     assert list(table.index) == ["bear", "bass", "True"]

@@ -141,6 +141,62 @@ def test_a_margin_of_a_matrix_is_named_and_can_be_left_out(read, margin, name):
     assert read(text, **asked.value.choices[0]).equals(read_matrix(SQUARE.format(*[""] * 5)))
 
 
+@pytest.mark.parametrize("read", [read_table, read_matrix])
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (SQUARE.format(",note", ",ok", ",far", ",new", ""), "apart from note"),
+        (SQUARE.format("", "", ",far", "", ""), "Line 3 holds 'far', which may be a remark"),
+        (
+            ",A,B,C,note\nA,0,,,ok\nB,2,0,,far\nC,5,9,0,ok",
+            "Line 2 holds 'ok', which may be a remark",
+        ),
+        (
+            "A,B,C,note\n0,2,5,ok\n2,0,9,ok\n5,9,0,ok",
+            "'ok'.* a remark|'note' holds no measurements",
+        ),
+        ("A,B,C\nkm,km,km\n0,2,5\n2,0,9\n5,9,0", r"Line 2 .* the unit.*skip=\[2\]"),
+        (SQUARE.format("\n,(km),,", "", "", "", ""), r"Line 2 .* the unit.*skip=\[2\]"),
+        (SQUARE.format("", "", "", "", ",km,km,km"), r"Line 5 holds no numbers.*skip=\[5\]"),
+    ],
+)
+def test_remarks_and_units_in_a_matrix_are_named(read, text, message):
+    with pytest.raises(InputError, match=message) as refusal:
+        read(text)
+    for choice in getattr(refusal.value, "choices", ())[:1]:
+        assert read(text, **choice).to_numpy().tolist() == squareform([2, 5, 9]).tolist()
+
+
+@pytest.mark.parametrize("read", [read_table, read_matrix])
+@pytest.mark.parametrize(
+    "tail",
+    [
+        "\n0.1 0.2 0.3 0.15 0.25",
+        "0.1 0.2 0.3 0.15 0.25",
+        "\n12 7 30 5 9",
+        "\n0.1 0.2 0.3\n0.15 0.25\n\nA R N D C\n\nThe rest is not used.\nPrepared in March 1995.",
+    ],
+)
+def test_what_follows_a_bare_triangle_is_no_row_of_it(read, tail):
+    text = "27\n98 32\n120 4 905\n36 23 8 6\n" + tail  # as PAML lays out its matrices
+    with pytest.raises(InputError, match="seems to end above line") as question:
+        read(text)
+    assert read(text, **question.value.choices[0]).loc[5].tolist() == [36, 23, 8, 6, 0]
+
+
+@pytest.mark.parametrize(
+    "text", ["0\n2 0\n5 9 0\n\n4 3 7 0", "2\n5 9\n4 3 7\n\n6 1 8 2\n3 5 7 9 4"]
+)
+def test_an_empty_line_inside_a_triangle_does_not_end_it(text):
+    assert read_matrix(text).equals(read_matrix(text.replace("\n\n", "\n")))
+
+
+def test_a_large_matrix_with_its_columns_in_another_order_is_no_table():
+    names = [f"s{i}" for i in range(300)]
+    matrix = pd.DataFrame(squareform(np.random.default_rng(0).random(44850)), names, names)
+    assert read_table(matrix.iloc[:, ::-1].to_csv()).equals(matrix)
+
+
 def test_an_object_with_a_misspelt_name_is_no_margin():
     with pytest.raises(InputError, match="a column 'D' but no such row"):
         read_matrix(SQUARE.format(",D", ",7", ",1", ",4", "d,7,1,4,0"))

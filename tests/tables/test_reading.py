@@ -222,6 +222,8 @@ def test_a_doubt_names_the_arguments_that_settle_it(text, choice, values):
         ('k,x\n"A,1\nB,2\nC,3', "Line 2 .*quotation mark"),
         ("[[1. 2.]\n ...\n [5. 6.]]", "'...' shows that a part"),
         ("k,x\n", "no numbers"),
+        ("k,x\nA,-\nTotal,963", "line 2 has no value"),
+        ("     a\n  1: 5\n  2: 4\n ---\n150: 7", "'---' shows that a part"),
         ("\n \n", "empty"),
         ("nowhere.csv", "Cannot read nowhere.csv"),
     ],
@@ -495,6 +497,26 @@ def test_a_square_table_is_looked_at_below_its_top(place, cells, message):
     table.iloc[place] = cells
     with pytest.raises(InputError, match=message):
         read_table(table.to_csv(index=False))
+
+
+@pytest.mark.parametrize(
+    ("added", "options", "message"),
+    [
+        ({"note": "ok"}, {}, r"columns=\['g0', .*'g4'\] and 995 more"),
+        ({"Year": 1990}, {}, "and 995 more"),
+        ({"g7": np.nan}, {}, r"13, … \(\+48\) have no value .* and 994 more"),
+        ({}, {"columns": ["g1", "h2"]}, r"no column 'h2'.*'g11', … \(\+988\)"),
+    ],
+)
+def test_a_message_about_a_wide_table_names_a_few_columns_and_counts_the_rest(
+    added, options, message
+):
+    text = large_table(60, 1000).assign(**added).to_csv()
+    with pytest.raises(InputError, match=message) as refusal:
+        read_table(text, **options)
+    assert len(str(refusal.value)) < 500
+    for choice in getattr(refusal.value, "choices", ()):
+        assert read_table(text, **choice).shape[1] >= 999
 
 
 def test_a_long_file_reads_the_same_by_its_path(tmp_path, monkeypatch):
