@@ -11,7 +11,7 @@ from scipy.spatial.distance import is_valid_y
 from stepper.core.data import Floats
 from stepper.core.errors import InputError
 from stepper.tables.grid import MISSING, CellGrid, column_of, fault, is_number, trimmed, value_of
-from stepper.tables.naming import count_up, is_text, rise, whole_numbers
+from stepper.tables.naming import count_up, is_numeric, is_text, rise, whole_numbers
 from stepper.tables.options import ReadingOptions
 
 BLANKS = {*MISSING, "NA", "NaN", "x", "X", "×"}  # what people put where a value is not needed
@@ -189,7 +189,7 @@ def _has_words_above(grid: CellGrid, start: int) -> bool:
 
 def _holds_values(row: list[str]) -> bool:
     cells = [cell for cell in row if cell not in BLANKS]
-    return 2 * sum(map(is_number, cells)) >= len(cells) > 0 or cells[1:-1] == ["0"]  # A 0 remark
+    return is_numeric(cells) or cells[1:-1] == ["0"]  # A 0 remark
 
 
 def _may_name(cells: list[str]) -> bool:

@@ -16,7 +16,7 @@ from stepper.tables.naming import may_be_names
 from stepper.tables.numerals import proven_mark
 
 TOP_BYTES, FEWEST_LINES = 60_000, 16  # of a wide table, fewer lines are enough
-COLUMN_BYTES = 4000  # pandas spends so much on each column that NumPy reads shorter ones faster
+COLUMN_BYTES = 4000, 1500  # NumPy beats pandas on shorter columns of integers, and of decimals
 SHARED_BYTES, SHARED_LINES = 5 * 2**20, 4000  # beyond, pandas reads a path on several cores
 # Before 3.1, pandas rounds long numbers correctly only when it is asked to.
 EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "3.0.")) else {}
@@ -73,11 +73,10 @@ def read_rest(
             skip_blank_lines=False, low_memory=is_narrow, **EXACT, **how,
         )  # fmt: skip
 
-    cost = len(content) * (2 if mark else 1)  # NumPy is slower with decimals
-    if not is_narrow and cost < COLUMN_BYTES * len(grid.rows[-1]):
-        with suppress(ValueError, Warning), warnings.catch_warnings(action="error"):
-            return _by_numpy(content[start:], None if grid.spaced else separator, mark, texts)
     with suppress(ValueError, KeyError, Warning), warnings.catch_warnings(action="error"):
+        if not is_narrow and len(content) / len(grid.rows[-1]) < COLUMN_BYTES[bool(mark)]:
+            with suppress(ValueError):
+                return _by_numpy(content[start:], None if grid.spaced else separator, mark, texts)
         rest = read(na_values=SPELT_MISSING)
         if any(rest[j].hasnans for j in texts):  # NA may be Namibia
             rest = read(na_values={j: SPELT_MISSING for j in rest if j not in texts})

@@ -90,11 +90,8 @@ class _Arithmetic:
     def __init__(self, text: str, decimal: str | None) -> None:
         self.tokens, self.decimal = TOKEN.findall(text)[::-1], decimal
 
-    def next_is(self, signs: str) -> bool:
-        return bool(self.tokens) and self.tokens[-1] in signs
-
     def take(self, signs: str) -> str:
-        return self.tokens.pop() if self.next_is(signs) else ""
+        return self.tokens.pop() if self.tokens and self.tokens[-1] in signs else ""
 
     def sum(self) -> float:
         value = -self.product() if self.take("+-") == "-" else self.product()
@@ -105,7 +102,7 @@ class _Arithmetic:
     def product(self) -> float:
         # A product ends at its divisor: 1/2√3 and 1/2/2024 have two readings, and are refused.
         value = self.power()
-        while self.take("*") or self.next_is("√"):
+        while self.take("*") or self.tokens[-1:] == ["√"]:
             value *= self.power()
         return value / self.power() if self.take("/") else value
 

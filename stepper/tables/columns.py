@@ -82,7 +82,7 @@ class Columns:
     def _find(self, argument: str, *wanted: Any) -> Iterator[int]:
         """The columns with these names, or failing that these numbers."""
         places = {self.name(j): j for j in reversed(range(self.width)) if j != self.label}
-        names = sorted(places, key=places.__getitem__)
+        names = [*reversed(places)]
         for name in map(str, wanted):
             if name not in places and re.fullmatch("[0-9]{1,9}", name):
                 yield whole_number(f"A column number in {argument}", int(name), 1, self.width) - 1
@@ -96,9 +96,7 @@ class Columns:
         names, grid, rows = self.header.names, self.grid, self.rows
         if names and self.header.lacks_corner and self.options.labels is None:
             split = sum(bool(SPACED_THOUSANDS.search(" ".join(row))) for row in rows[:SAMPLE])
-            may_be_split = grid.separator == "," or (
-                grid.spaced and split > 1 and is_word(names[1])
-            )
+            may_be_split = split > 1 and is_word(names[1]) if grid.spaced else grid.separator == ","
             if may_be_split or (naming.THING.fullmatch(names[1]) and is_word(rows[0][0])):
                 raise fault("longer-rows", {"labels": True})
         width = len(names) if names else Counter(map(len, rows)).most_common(1)[0][0]

@@ -6,7 +6,7 @@ from statistics import multimode
 from typing import NamedTuple
 
 from stepper.tables.grid import SAMPLE, CellGrid, fault, has_number, is_missing, is_number, is_word
-from stepper.tables.naming import are_years, count_up, heads_labels, rise, whole_numbers
+from stepper.tables.naming import are_years, count_up, heads_labels, is_numeric, rise, whole_numbers
 
 
 class Header(NamedTuple):
@@ -72,8 +72,8 @@ def _pattern(grid: CellGrid) -> RowPattern:
         raise fault("no-numbers", line=grid.lines[len(rows) - 1], text=rows[-1])
     width = max(multimode(map(len, body)))
     body = [row for row in body if len(row) == width][-40:]
-    counts = (sum(map(is_number, column)) for column in zip(*body, strict=True))
-    return RowPattern(width, [j for j, count in enumerate(counts) if 2 * count >= len(body)])
+    columns = enumerate(zip(*body, strict=True))
+    return RowPattern(width, [j for j, column in columns if is_numeric(column)])
 
 
 def _row_of_words(grid: CellGrid, above: list[list[str]], pattern: RowPattern) -> int | None:

@@ -29,7 +29,9 @@ def listed(text: str, separator: str | None, decimal: str | None) -> Rows:
     if vector := _r_vector(text):
         return [[value] for value in vector]
     if found := ENCLOSED.fullmatch(text.strip()):
-        return _enclosed(found[2], is_array=found[1] == "[")
+        if found[1] == "[" and ";" in found[2]:  # MATLAB's [1 2; 3 4]
+            return _if_numbers([cells_of(row) for row in found[2].split(";")], 0)
+        return _if_numbers([[cell] for cell in cells_of(found[2])], 0)  # {2, 4, 10}
     if (pairs := _all(PAIR, text)) and (square := _square(pairs)):  # d(A, B) = 2, AC = 5
         return square
     lines = [NAMED_ROW.fullmatch(line.strip()) for line in text.strip().splitlines()]
@@ -49,13 +51,6 @@ def listed(text: str, separator: str | None, decimal: str | None) -> Rows:
 
 def coordinates_of(text: str) -> list[str]:
     return [cell.strip() for cell in text.split(";" if ";" in text else ",")]
-
-
-def _enclosed(text: str, is_array: bool) -> Rows:
-    """One variable, `{2, 4, 10}`, or MATLAB's `[1 2; 3 4]`."""
-    if is_array and ";" in text:
-        return _if_numbers([cells_of(row) for row in text.split(";")], 0)
-    return _if_numbers([[cell] for cell in cells_of(text)], 0)
 
 
 def _r_vector(text: str) -> list[str]:

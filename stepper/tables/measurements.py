@@ -114,9 +114,11 @@ def _check_classes(body: TableBody, columns: Columns, variables: list[int]) -> N
 
 
 def _frame(values: Floats, index: pd.Index, names: list[str]) -> pd.DataFrame:
-    if values.dtype.kind == "i" or len({*(np.rint(values) == values).all(axis=0)}) == 1:
+    is_whole = (values.round() == values).all(axis=0)
+    if is_whole.all() or not is_whole.any():
         return pd.DataFrame(compact(values), index, names, copy=False)
-    return pd.DataFrame(dict(zip(names, map(compact, values.T), strict=True)), index)
+    table, is_whole = pd.DataFrame(values, index, names), is_whole & (abs(values).max(0) < 2**53)
+    return table.loc[:, is_whole].astype(np.int64).join(table.loc[:, ~is_whole])[names]
 
 
 def _index(body: TableBody, columns: Columns) -> pd.Index:

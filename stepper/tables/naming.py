@@ -4,14 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice, pairwise, takewhile
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from stepper.core.data import Floats
-from stepper.tables.grid import SAMPLE, is_missing, is_number, is_word
+from stepper.tables.grid import ORDINARY, SAMPLE, is_missing, is_number, is_word
 
 Texts = Sequence[str]
 
@@ -51,6 +51,7 @@ YEAR, MONTH, DAY = r"(1[89]|20)\d\d", r"(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01]
 NUMERIC_DATE = re.compile(rf"{YEAR}(/\d+|\.?{MONTH}|{MONTH}{DAY})|(\d+/|{MONTH}\.){YEAR}")
 PAIR = re.compile("[0-9]{1,4}/[0-9]{1,4}")  # such as 120/80, which is no fraction
 PADDED = re.compile(r"\n0\d+\n")  # a line such as 007
+PLAIN_LINES = re.compile(rf"(?:{ORDINARY.pattern}\r)++")
 WHOLE = re.compile(r"[0-9]{1,18}([.,]0)?")
 QUANTITY = re.compile(r"([($€£¥]?) ?[-−]?(?!\d+\.\d+\.\d*$)\d[\d.,]* ?(\D{0,8})")  # not 1.2.2024
 
@@ -60,6 +61,12 @@ def is_text(column: Texts) -> bool:
         return False
     present = [cell for cell in column[:SAMPLE] if not is_missing(cell)]
     return 2 * sum(map(is_word, present)) > len(present)
+
+
+def is_numeric(cells: Texts) -> bool:
+    """Whether at least half are numbers. One match for all the cells is the quick way to know."""
+    are_plain = PLAIN_LINES.fullmatch("\r".join(cells) + "\r")
+    return bool(are_plain) or 2 * sum(map(is_number, cells)) >= len(cells) > 0
 
 
 def heads_labels(name: str) -> bool:
@@ -112,12 +119,14 @@ def may_be_names(
     """Whether these numbers may be years, dates or ids, and no variable."""
     if name == "X" and sum(bool(VARIABLE.fullmatch(other or "")) for other in header) == 1:
         name = None  # no coordinate, but what R calls the row names of a file
+    if all(map(PAIR.fullmatch, column)):
+        pairs = [[*map(int, cell.split("/"))] for cell in column]
+        are_unreduced = len({b for _, b in pairs}) > 1 and any(math.gcd(a, b) > 1 for a, b in pairs)
+        if are_unreduced or DATE.fullmatch(name or ""):
+            return True
     are_dates = len(column) > 1 and all(map(NUMERIC_DATE.fullmatch, column))
-    pairs = [[*map(int, cell.split("/"))] for cell in takewhile(PAIR.fullmatch, column)]
-    are_unreduced = len({b for _, b in pairs}) > 1 and any(math.gcd(a, b) > 1 for a, b in pairs)
-    are_pairs = len(pairs) == len(column) and (are_unreduced or DATE.fullmatch(name or ""))
     are_ids = not is_count and _may_be_ids(name, column, first, header == [None, None])
-    return bool(are_dates or are_pairs or are_ids or surely_labels(name, column, first))
+    return are_dates or are_ids or surely_labels(name, column, first)
 
 
 def class_column(names: Sequence[str | None], values: Floats) -> int | None:
@@ -125,7 +134,7 @@ def class_column(names: Sequence[str | None], values: Floats) -> int | None:
     n, last = len(values), len(names) - 1
     fractions = (np.rint(top := values[:SAMPLE]) != top).any(axis=0)
     whole = np.flatnonzero(~fractions).tolist() if last else []
-    codes = cache(lambda j: tuple(np.sort(pd.unique(values[:, j]))[:100]))
+    codes = cache(lambda j: tuple(np.unique(values[:, j])[:100].tolist()))
     named = [j for j in whole if CLASS.fullmatch(names[j] or "") and 1 < len(codes(j)) < n]
     for j in (j for j in (last, 0) if j in whole and not VARIABLE.fullmatch(names[j] or "")):
         own = codes(j)

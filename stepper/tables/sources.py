@@ -79,9 +79,7 @@ class TableFile:
         except UnicodeError:
             ways = [{"encoding": name} for name in ENCODINGS if not encoding]
             raise fault("encoding", *ways, name=self.name, encoding=encoding or "UTF-8") from None
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        return text.removeprefix("\ufeff")
+        return re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
 
 
 def open_grid(source: Any, **options: Any) -> CellGrid:

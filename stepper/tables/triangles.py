@@ -1,7 +1,7 @@
 """A grid as a matrix: a square, a triangle with or without its diagonal, or a condensed vector."""
 
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 import pandas as pd
@@ -90,19 +90,14 @@ def _from_cells(grid: CellGrid, options: ReadingOptions) -> tuple[MatrixBlock, F
     return fitting[0], _square(fitting[0], decimal, options.kind or grid.kind), decimal
 
 
-def _values(block: MatrixBlock, i: int, decimal: str) -> Floats:
-    row = block.rows[i]
-    values = numbers_in(list(filter(None, row)), decimal)
-    if not np.isfinite(values).all():
-        j = [j for j, cell in enumerate(row) if cell][np.isfinite(values).argmin()]
-        raise not_a_number(row[j], decimal, block.lines[i], j + 1)
-    return values
-
-
 def _square(block: MatrixBlock, decimal: str, kind: str | None) -> Floats:
     """The full matrix, with NaN on a diagonal that was not written."""
-    rows = [_values(block, i, decimal) for i, count in enumerate(block.counts) if count]
+    rows = [numbers_in([*filter(None, row)], decimal) for row in block.rows if any(row)]
     values, n = np.concatenate(rows), len(rows)
+    if not np.isfinite(values).all():
+        places = ((i, j) for i, row in enumerate(block.rows) for j, cell in enumerate(row) if cell)
+        i, j = next(compress(places, ~np.isfinite(values)))
+        raise not_a_number(block.rows[i][j], decimal, block.lines[i], j + 1)
     if block.shape == "square":
         is_written = ~np.eye(n, dtype=bool) | (len(rows[0]) == n)
     else:  # a condensed vector is an upper triangle on one line
