@@ -147,20 +147,18 @@ class Columns:
         if len(numbers) == 1:
             asked = [j for j in asked if self.width == 1 and naming.KEY.fullmatch(self.name(j))]
         doubtful = [j for j in asked if j not in likely and self.may_be_names(j)]
-        if doubtful:
-            j = doubtful[0]
-            facts = {"column": self.name(j), "start": [*self.samples[j][:3]]}
-            if self.label is None and self._is_distinct(j):
-                choices: list[Any] = [{"labels": self.headings[j] or j + 1}, {"labels": False}]
-                raise fault("names-or-variable", *choices, **facts)
+        may_be_labels = doubtful and self.label is None and self._is_distinct(doubtful[0])
         sure = [j for j in numbers if j not in doubtful]
-        choices = [{"columns": self.names(way)} for way in (sure, numbers)]
+        choices: list[Any] = [{"columns": self.names(way)} for way in (sure, numbers)]
         if likely and (texts or doubtful):
             rest = {"columns": self.names([j for j in sure if j != likely[-1]])}
             is_all = len(rest["columns"]) == len(chosen) - 1
             choices.insert(0, {"classes": self.name(likely[-1]), **({} if is_all else rest)})
-        if texts and numbers:
+        if texts and numbers and not may_be_labels:
             cell = max(self.samples[texts[0]][:5], key=is_word)
             raise fault("text-columns", *choices, columns=self.names(texts), cell=cell)
         if doubtful:
-            raise fault("names-or-variable", *choices, **facts)
+            j, start = doubtful[0], [*self.samples[doubtful[0]][:3]]
+            if may_be_labels:
+                choices = [{"labels": self.headings[j] or j + 1}, {"labels": False}]
+            raise fault("names-or-variable", *choices, column=self.name(j), start=start)

@@ -1,10 +1,10 @@
-"""Telling names from measurements: labels, years, dates and ids."""
+"""Telling names from measurements: labels, years, dates, ids and totals."""
 
 import math
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import islice, pairwise
+from itertools import compress, count, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -54,6 +54,20 @@ PADDED = re.compile(r"\n0\d+\n")  # a line such as 007
 PLAIN_LINES = re.compile(rf"(?:{ORDINARY.pattern}\r)++")
 WHOLE = re.compile(r"[0-9]{1,18}([.,]0)?")
 QUANTITY = re.compile(r"([($€£¥]?) ?[-−]?(?!\d+\.\d+\.\d*$)\d[\d.,]* ?(\D{0,8})")  # not 1.2.2024
+SUMS = (
+    "total,totals,grand total,grand totals,subtotal,all,sum,mean,average,avg,"
+    "celkem,součet,celkový součet,mezisoučet,průměr,"
+    "summe,gesamt,insgesamt,gesamtergebnis,gesamtsumme,zwischensumme,mittelwert,durchschnitt,"
+    "suma,suma końcowa,razem,ogółem,średnia,合计,总计,小计,合計,總計,小計,平均,平均值,Σ,∑"
+)
+CASES = (str.lower, str.upper, str.title, str.capitalize)
+TOTALS = {case(word) + end for word in SUMS.split(",") for case in CASES for end in ("", ".", ":")}
+SUM = re.compile(r"(?i)(total|celkem|summe|gesamt|razem)\b.+|.+\btotal")
+# Max may be a pupil and SD a state, so these count only at the foot and in company.
+STATISTIC = re.compile(
+    r"(?i)(min(imum)?|ma(x|ks)(imum)?|medi[aá]na?|最小值|最大值|中位数|(?P<weak>n|count|počet|anzahl"
+    r"|liczba|s\.?d|std?\.? ?dev.*|std|standard.*|.*odchylka|odchylenie.*|标准差))[.:]?"
+)
 
 
 def is_text(column: Texts) -> bool:
@@ -185,3 +199,21 @@ def repeated(names: Texts) -> tuple[int, ...]:
     """The two places of the first name that comes twice, if one does."""
     seen: dict[str, int] = {}
     return next(((seen[x], i) for i, x in enumerate(names) if seen.setdefault(x, i) != i), ())
+
+
+def total_rows(labels: Sequence[str], values: Floats) -> list[int]:
+    """The rows whose names or values say that they are no objects. There may be no labels."""
+    named, foot = [*compress(count(), map(TOTALS.__contains__, labels))], list[int]()
+    for i in range(len(labels))[-12:]:
+        found = STATISTIC.fullmatch(labels[i])
+        if SUM.fullmatch(labels[i]):
+            named.append(i)
+        foot = [*foot, i] if i in named or (found and (foot or not found["weak"])) else []
+    rows = sorted({*named, *foot}) if len(foot) > 1 and foot[0] > 2 else sorted({*named})
+    if rows or len(values) < 4:
+        return rows if len(rows) < len(values) else []
+    halves = values.sum(axis=0, dtype=float) / 2
+    for i in (len(values) - 1, 0):  # a last or first row gives itself away as the others' sum
+        if np.allclose(values[i], halves, 1e-9, 0) and np.count_nonzero(halves) > 1:
+            return [i] if values.max() > 1 else []
+    return []

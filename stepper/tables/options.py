@@ -1,10 +1,13 @@
-"""The arguments that say how to read a table, checked once."""
+"""The arguments that say how to read a table: checked once, and tried before they are advised."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from stepper.core.data import is_list
-from stepper.core.errors import one_of, whole_number, yes_or_no
+from stepper.core.errors import InputError, one_of, whole_number, yes_or_no
+from stepper.tables.grid import Choice, Unsettled
 
 MATRICES = ("distances", "similarities", "correlations")
 CHOICES = {
@@ -14,6 +17,7 @@ CHOICES = {
     "missing": ("refuse", "drop"),
     "triangle": ("lower", "upper"),
 }
+MOST_QUESTIONS, MOST_TRIALS = 5, 80  # in a row, and in all
 
 
 @dataclass(frozen=True)
@@ -48,3 +52,31 @@ class ReadingOptions:
 
 def as_list(value: Any) -> list[Any]:
     return [] if value is None else list(value) if is_list(value) else [value]
+
+
+def tried(question: Unsettled, read: Callable[[Choice], object]) -> InputError:
+    """One error that has this question, those that follow it, and the answers that work.
+
+    If none works, it is no question, and goes on to the fault that the first answer ran into.
+    """
+    doubts, answers, dead_ends, trials = [question.doubt], [], [], 0
+    waiting: list[tuple[Choice, list[InputError]]] = [(way, []) for way in question.choices]
+    while waiting and (trials := trials + 1) <= MOST_TRIALS:
+        answer, asked = waiting.pop(0)
+        try:
+            read(answer)
+        except Unsettled as following:
+            further = [answer | way for way in following.choices if answer | way != answer]
+            if len(asked) < MOST_QUESTIONS:
+                waiting[:0] = [(way, [*asked, following.doubt]) for way in further]
+        except InputError as error:
+            dead_ends.append(error)
+        else:
+            known = {key for doubt in doubts[1:] for key, _ in doubt.sentences}
+            doubts += [doubt for doubt in asked if doubt.sentences[0][0] not in known]
+            if answer not in answers:
+                answers.append(answer)
+    said = {str(error): error.sentences for error in doubts + ([] if answers else dead_ends[:1])}
+    doubt = InputError(" ".join(said))
+    doubt.sentences = list(chain(*said.values()))
+    return Unsettled(doubt, *answers) if answers else doubt

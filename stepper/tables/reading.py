@@ -9,13 +9,11 @@ import pandas as pd
 
 from stepper.core.errors import InputError, one_of
 from stepper.core.matrices import looks_like_matrix
-from stepper.tables.advice import tried
-from stepper.tables.blocks import blocks_of
+from stepper.tables.blocks import blocks_of, has_totals
 from stepper.tables.bulk import needs_all_cells
 from stepper.tables.grid import SAMPLE, CellGrid, Choice, Unsettled, briefly, fault
-from stepper.tables.margins import check_end, has_totals
 from stepper.tables.measurements import TableReading, read_measurements
-from stepper.tables.options import MATRICES, ReadingOptions
+from stepper.tables.options import MATRICES, ReadingOptions, tried
 from stepper.tables.sources import TableFile, load
 from stepper.tables.triangles import read_large, read_square
 
@@ -193,10 +191,8 @@ def _is_bare_matrix(grid: CellGrid, options: ReadingOptions, is_stated: bool) ->
         blocks = list(blocks_of(grid, options))
     except InputError:
         return is_stated
-    for own in blocks:
-        if has_totals(own, grid, is_stated):
-            return False
-        check_end(own, grid)
+    if any(has_totals(block, grid, is_stated) for block in blocks):
+        return False
     block = None if is_stated else next((own for own in blocks if own.is_plainly_matrix), None)
     if block and block.is_half_zeros and not block.named_alike:
         raise fault("half-zeros", *({"kind": kind} for kind in ("data", *MATRICES)))
