@@ -42,7 +42,8 @@ class MatrixBlock:
         if n > 1 and max(widths) <= n and set(counts) == ({n} if any(diagonal) else {n - 1}):
             return "square"
         has_hole = any(any(r[: len(r) - count]) for r, count in zip(rows, counts, strict=True))
-        if has_hole or not any(counts):
+        opens_with_units = not counts[0] and self.labels and self.labels[0] in ("", "-")
+        if has_hole or opens_with_units or not any(counts):
             return None
         indents = [width - count for width, count in zip(widths, counts, strict=True) if count]
         steps = {b - a for a, b in pairwise(indents)}
@@ -120,9 +121,10 @@ class MatrixBlock:
         if self.shape:
             count, choice = len(self.heads or ()), grid.without(self.top)
             return fault("matrix-names", choice, line=self.top, count=count, rows=len(self.rows))
-        last = grid.rows[-1]
-        if len(self.rows) > 2 and not _holds_values(last) and last[0] not in (self.heads or []):
-            return fault("notes", grid.without(self.lines[-1]), lines=[self.lines[-1]], text=last)
+        for i in (-1, -len(self.rows)) if self.heads else (-1,):  # a note below, or units above
+            row, line = grid.rows[i], self.lines[i]
+            if len(self.rows) > 2 and not _holds_values(row) and row[0] not in (self.heads or []):
+                return fault("notes", grid.without(line), lines=[line], text=row)
         for row, line in zip(self.rows, self.lines, strict=True):
             if words := [c for c in row[-1:] + row[:1] if c[:1].isalpha() and not is_number(c)]:
                 return fault("remark", line=line, cell=words[0])

@@ -4,7 +4,6 @@ import io
 import re
 import warnings
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -85,14 +84,14 @@ def read_rest(
 
 
 def _by_numpy(text: bytes, gap: str | None, mark: str | None, texts: list[int]) -> pd.DataFrame:
-    read = partial(np.loadtxt, delimiter=gap, quotechar='"', comments=None, encoding="utf-8-sig")
-    lines = text.translate(bytes.maketrans(b".,", b",.") if mark == "," else None).splitlines()
-    dtype = float if mark or b"." in text else np.int64
-    values = read(lines, dtype, converters=dict.fromkeys(texts, len), ndmin=2)
+    """NumPy knows only the decimal point, so commas and points may have to change places."""
+    swap, names = bytes.maketrans(b".,", b",." if mark == "," else b".,"), io.StringIO()
+    lines, dtype = text.translate(swap).splitlines(), float if mark or b"." in text else np.int64
+    aside: Any = dict.fromkeys(texts, lambda c: names.write(c.translate(swap).strip() + "\n"))
+    how: Any = {"delimiter": gap, "quotechar": '"', "comments": None, "encoding": "utf-8-sig"}
+    values = np.loadtxt(lines, dtype, converters=aside, ndmin=2, **how)
     if len(values) < len(lines) or np.isnan(values).any() or (b'"' in text and b' "' in text):
         raise ValueError("Empty lines, missing values and padded quotations are left to pandas.")
     rest = pd.DataFrame(values, copy=False)
-    if texts:
-        cells: Any = read(text.splitlines(), str, usecols=texts, ndmin=2)
-        rest[texts] = np.strings.strip(cells)
+    rest[sorted(texts)] = np.reshape(names.getvalue().split("\n")[:-1], (len(rest), len(texts)))
     return rest

@@ -157,6 +157,8 @@ def test_a_margin_of_a_matrix_is_named_and_can_be_left_out(read, margin, name):
         ),
         ("A,B,C\nkm,km,km\n0,2,5\n2,0,9\n5,9,0", r"Line 2 .* the unit.*skip=\[2\]"),
         (SQUARE.format("\n,(km),,", "", "", "", ""), r"Line 2 .* the unit.*skip=\[2\]"),
+        (SQUARE.format("\n,-,-,-", "", "", "", ""), r"[Ll]ine 2 (holds no numbers|has no value)"),
+        (",A,B,C\n,-,-,-\nA,0\nB,2,0\nC,5,9,0", r"Line 2 holds no numbers.*skip=\[2\]"),
         (SQUARE.format("", "", "", "", ",km,km,km"), r"Line 5 holds no numbers.*skip=\[5\]"),
     ],
 )
