@@ -36,8 +36,15 @@ def other_shapes(file: Path) -> Iterator[Row]:
     lines = file.read_text().splitlines()[1:]
     file.write_text("\n".join(",".join(x.split(",")[: i + 2]) for i, x in enumerate(lines)))
     yield race("The same as a triangle", "pandas", ours, partial(theirs, names=range(1501)))
-    pd.DataFrame(table("clustered", 100, 5000).round(3), names[:100]).add_prefix("g").to_csv(file)
-    yield race("`read_table`, 100 × 5,000", "pandas", partial(stepper.read_table, file), theirs)
+    for n, p in ((100, 5000), (1000, 1000)):
+        values = table("clustered", n, p)
+        for kind, cells in (
+            ("decimals", values.round(3)),
+            ("counts", abs(50 * values).astype(int)),
+        ):
+            pd.DataFrame(cells, names[:n]).add_prefix("g").to_csv(file)
+            work = f"`read_table`, {n:,} × {p:,} {kind}"
+            yield race(work, "pandas", partial(stepper.read_table, file), theirs)
 
 
 def rows() -> Iterator[Row]:
