@@ -38,7 +38,9 @@ def needs_all_cells(grid: CellGrid, table: pd.DataFrame) -> bool:
     lines = lines.translate(None, b'"' if grid.spaced else b'" ')
     starts = str(grid.separator) + ("" if grid.rows[-1][0] in table.index else "\n")
     is_padded = re.search(rf"0(?<=[{starts}]0)\d".encode(), lines)
-    is_unsure = {*table.dtypes} != {np.dtype(np.int64)} and not proven_mark(grid.rows[1:])
+    may_be_thousands = grid.separator != "," or re.search(rb"(?m),\d{3}(?:,|\r?$)", lines)
+    has_decimals = {*table.dtypes} != {np.dtype(np.int64)}
+    is_unsure = may_be_thousands and has_decimals and not proven_mark(grid.rows[1:])
     are_ids = may_be_names(table.columns[0], [*map(str, table.iloc[:SAMPLE, 0])], True, [], False)
     return bool(is_padded or is_unsure or are_ids or {*map(str, table.index)} & {*table.columns})
 

@@ -182,7 +182,8 @@ def _check_cells(columns: Columns, values: Floats) -> None:
 def body_in_bulk(columns: Columns) -> TableBody | None:
     """None if the rest of the file holds anything that its first rows did not prepare for."""
     first, label, variables = columns.lines[0], columns.label, columns.variables
-    mark = columns.options.decimal or proven_mark([columns.samples[j] for j in variables])
+    samples = [columns.samples[j] for j in variables]
+    mark = columns.options.decimal or proven_mark(samples, columns.grid.separator)
     is_counted = label is not None and columns.samples[label][1:3] in ROW_NUMBERS
     counted = [label] if is_counted and columns.width < SAMPLE else []  # faster than as text
     rest = read_rest(columns.grid, first, mark, [*{*range(columns.width)} - {*variables, *counted}])

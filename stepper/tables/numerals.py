@@ -15,15 +15,18 @@ Columns = Sequence[Sequence[str]]
 MARK = re.compile("[.,．，]")
 
 
-def proven_mark(columns: Columns) -> str | None:
+def proven_mark(columns: Columns, separator: str | None = None) -> str | None:
     """The decimal mark of the first cell that allows only one, such as 15,76 or 0.5."""
+    text = " ".join(["", *chain.from_iterable(columns), ""]) if separator == "," else ""
+    if "." in text and not re.search(r"[,．，]| \d{3} |\.\d+\.", text):  # nothing like 963 or "1,5"
+        return "."
     fitting = map(_fitting_marks, _marked(columns))
     return next((marks[0] for marks in fitting if len(marks) == 1), None)
 
 
 def decimal_mark(columns: Columns, separator: str | None, others: Columns = ()) -> str:
     """The mark that some cell proves, here or in the table's `others` columns of numbers."""
-    if proven := proven_mark(columns):
+    if proven := proven_mark(columns, separator):
         return proven
     if not (doubtful := list(filter(_fitting_marks, _marked(columns)))):
         return "."

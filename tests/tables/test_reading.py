@@ -525,3 +525,13 @@ def test_a_long_file_reads_the_same_by_its_path(tmp_path, monkeypatch):
     table = pd.DataFrame({"x": np.arange(300) / 8}, [f"s{i}" for i in range(300)])
     (tmp_path / "t.gz").write_text("Title\n\n" + table.to_csv(), "utf-8-sig")
     assert_frame_equal(read_table(tmp_path / "t.gz"), table)
+
+
+@pytest.mark.parametrize("shape", [(40, 3000), (400, 400)])
+def test_three_decimals_between_commas_are_thousands_only_beside_a_number_such_as_963(shape):
+    values = np.random.default_rng(0).uniform(2, 15, shape).round(3)
+    table = pd.DataFrame(values, [f"S{i}" for i in range(shape[0])]).add_prefix("g")
+    text = table.to_csv(float_format="%.3f")
+    assert_frame_equal(read_table(text), table)
+    with pytest.raises(InputError, match="thousands"):
+        read_table(text.replace(f"\nS3,{values[3, 0]:.3f}", "\nS3,963"))
