@@ -33,7 +33,7 @@ from stepper.homework.verdicts import (
 )
 from stepper.language.words import Words, catalogue
 
-CHANGING = r"(?i)[π²*^]|\b(?:pi|ln|log|exp|not|minus|half|twice)\b"  # the number beside it
+CHANGING = r"(?i)[π²*^]|\b(?:pi|ln|log|exp|not|or|minus|half|twice)\b"  # the number beside it
 
 
 @dataclass(frozen=True)
@@ -78,12 +78,12 @@ class OneNumber(PlainResult):
 
     def typed(self, sheet: TypedSheet) -> Numeral:
         """Alone, or with words round it: `0.64 rad`, `cluster 3`, `d = √6`."""
-        sheet.read_each(lambda tokens: sheet.take(tokens, numbers=True))
+        sheet.read_each(sheet.take)
         if number := numeral(re.split("[=≈]", sheet.text.translate(PUNCTUATION))[-1].strip(" .\n")):
             return number
         tokens = sum((line for _, line in sheet.sentences), Tokens())
         tokens = tokens[tokens.shape.rfind("=") + 1 :]
-        names = [str(token.index + 1) for token in tokens if token.index is not None]
+        names = [str(token.ordinal + 1) for token in tokens if token.ordinal is not None]
         numbers = [token.text for token in tokens.flat.only("n")] or (names if self.counts else [])
         is_changed = re.search(CHANGING, sheet.text.rpartition("=")[2]) or tokens.has("[-+/<]")
         if len(numbers) != 1 or is_changed:

@@ -16,7 +16,7 @@ from stepper.homework.keys import task_key
 from stepper.homework.notes import Note
 from stepper.homework.readers.labels import Labels
 from stepper.homework.readers.sheet import TypedSheet
-from stepper.homework.rubric import Reader, Rubric
+from stepper.homework.rubric import Rubric
 from stepper.homework.verdicts import (
     FollowThrough,
     Verdict,
@@ -50,8 +50,8 @@ class PlainResult(Rubric[Any]):
     def make_form(self) -> AnswerForm:
         return AnswerForm(self.labels.names, [FormSection("result", [self.field()])])
 
-    def readers(self) -> Sequence[Reader]:
-        return [lambda sheet: _answer(self.typed(sheet))]
+    def read_text(self, sheet: TypedSheet) -> Answer:
+        return _answer(self.typed(sheet))
 
     def read_values(self, values: Any) -> Answer:
         return _answer(self.given(values))

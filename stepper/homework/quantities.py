@@ -12,10 +12,10 @@ import numpy as np
 from stepper.homework.form import Answer
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral
+from stepper.homework.readers.phrases import Statement, statements
 from stepper.homework.readers.sheet import TypedSheet, put
-from stepper.homework.readers.statements import Statement, statements
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.rubric import R, Reader, TraceRubric
+from stepper.homework.rubric import R, TraceRubric
 from stepper.homework.tolerance import Match, rounded, written
 from stepper.homework.verdicts import Entry, FollowThrough, Verdict
 
@@ -82,8 +82,8 @@ class QuantitiesRubric(TraceRubric[R]):
                 rows[row].setdefault(field, {})[cell] = number
         return answer
 
-    def readers(self) -> Sequence[Reader]:
-        return [lambda sheet: self.filled(self.typed(sheet))]
+    def read_text(self, sheet: TypedSheet) -> Answer:
+        return self.filled(self.typed(sheet))
 
     def typed(self, sheet: TypedSheet) -> dict[str, Numeral]:
         numbers: dict[str, Numeral] = {}
@@ -91,10 +91,10 @@ class QuantitiesRubric(TraceRubric[R]):
         def read(tokens: Tokens) -> None:
             if self.unnamed(sheet, tokens, numbers):
                 return
-            for statement in statements(sheet, tokens):
+            for statement in statements(tokens):
                 if statement.key and (name := self.meaning(statement)) in self._by_name:
                     put(numbers, name, sheet.number(statement.values))
-                    sheet.take(statement.head)
+                    sheet.take(token for token in statement.head if token.kind not in "np")
 
         sheet.read_each(read)
         return numbers

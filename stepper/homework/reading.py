@@ -1,22 +1,25 @@
 """From typed text to a filled form, with whatever doubt remains about the reading."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from typing import Any, NamedTuple
 
-from stepper.homework.form import Answer, Group
-from stepper.homework.marking import best_way, merit
+from stepper.homework.form import Answer, Group, numbered
+from stepper.homework.marking import best_way, is_right, merit
 from stepper.homework.notes import Unreadable
 from stepper.homework.printing import Printer
 from stepper.homework.readers.labels import Labels
 from stepper.homework.readers.sheet import TypedSheet
-from stepper.homework.rubric import Reader, Rubric
+from stepper.homework.readers.wording import any_of
+from stepper.homework.rubric import Rubric
 from stepper.homework.tolerance import Match
 from stepper.homework.verdicts import Verdict
 
 MOST_CHARACTERS, MOST_LINES = 200_000, 2_000
-LACKING, LOCAL = ("missing", "partial"), ("unreadable.word", "unreadable.move")
+LACKING, STRAYS = ("missing", "partial"), ("object-twice", "object-missing")
+IMPOSSIBLE = ("unreadable.label", "unreadable.cell")  # no other reading excuses these
+IN_PLACE = any_of("rest others remain* stays same unchanged ostatní zbyt* übrig* pozosta*")
 FEW_WORDS = 5
 POINTS = re.compile(r"[{+] ?\(.?\d")  # a point as a member, not as a centre
 
@@ -28,43 +31,59 @@ class ReadAnswer(NamedTuple):
     printed: bool = False
 
 
+class _Outcome(NamedTuple):
+    reading: ReadAnswer
+    is_whole: bool  # all of the text was read
+    is_right: bool = False
+
+
 def read_text(rubric: Rubric[Any], text: str) -> ReadAnswer:
-    """A reading that took a guess stands if it is right. It is never marked wrong."""
+    """By whichever names for the objects the text does best."""
     if len(text) > MOST_CHARACTERS:
         return ReadAnswer(rubric, {}, [Unreadable("too-long")])
     if answer := Printer(rubric.form).read(text):
         return ReadAnswer(rubric, answer, [], printed=True)
     if text.count("\n") > MOST_LINES:
         return ReadAnswer(rubric, {}, [Unreadable("too-long")])
-    readings = [_read_as_named(named, text) for named in _namings(rubric, text)]
-    whole = [reading for reading, is_whole in readings if is_whole]
+    readings = []
+    for named in _namings(rubric, text):
+        readings.append(found := _read_as_named(named, text))
+        if found.is_right:
+            return found.reading
+    whole = [own.reading for own in readings if own.is_whole]
     if not whole:
-        return max((reading for reading, _ in readings), key=lambda own: _how_far(own, text))
+        return max((own.reading for own in readings), key=lambda own: _how_far(own, text))
     if len(whole) == 1:
         return whole[0]
-    merits = [merit(reading.rubric, best_way(*reading[:2])[1]) for reading in whole]
-    if merits[0] == merits[1] < (1, 0) and whole[0].answer != whole[1].answer:
+    verdicts = [best_way(reading.rubric, reading.answer)[1] for reading in whole]
+    merits = [(*merit(rubric, own), not any(x.slip in STRAYS for x in own)) for own in verdicts]
+    best = [own for own, each in zip(whole, merits, strict=True) if each == max(merits)]
+    if max(merits)[0] < 1 and any(own.answer != best[0].answer for own in best):
         return ReadAnswer(rubric, {}, [Unreadable("labels-or-values")])  # neither fills the form
-    return whole[merits.index(max(merits))]
+    return best[0]
 
 
-def _read_as_named(rubric: Rubric[Any], text: str) -> tuple[ReadAnswer, bool]:
-    """The usual reading, unless only another is right; and whether all of the text was read."""
-    sheet, usual = TypedSheet(text, rubric.labels, rubric.spellings, rubric.facts), None
-    for reader in rubric.readers():
-        answer = _attempt(reader, sheet)
-        sheet.audit_arithmetic(rubric.terms_of)
-        doubts, notes = sheet.faults, sheet.guesses + sheet.skipped + sheet.objections
-        if not doubts and (usual or notes or _wordy(sheet)):
-            slips = [verdict for verdict in best_way(rubric, answer)[1] if not verdict.right]
-            if not slips:
-                return ReadAnswer(rubric, answer, sheet.objections), True
-            doubts = _doubts_on(slips, sheet)
-        usual = usual or (ReadAnswer(rubric, answer, doubts), not sheet.faults)
-        if not usual[0].doubts:
-            break
-    assert usual
-    return usual
+def _read_as_named(rubric: Rubric[Any], text: str) -> _Outcome:
+    """The text as it is read alone; or, if that is in doubt, the right answer that it retells."""
+    sheet = TypedSheet(text, rubric.labels, rubric.spellings, rubric.facts)
+    answer = _attempt(rubric.read_text, sheet, rubric)
+    doubts, is_whole, is_disputed = sheet.faults, not sheet.faults, False
+    if is_whole and is_right(rubric, answer):
+        if not (doubts := sheet.objections):
+            return _Outcome(ReadAnswer(rubric, answer, []), is_whole, is_right=True)
+    elif is_whole:
+        slips = [verdict for verdict in best_way(rubric, answer)[1] if not verdict.right]
+        doubts = _doubts_on(slips, sheet)
+        is_disputed = not doubts and any(slip.status not in LACKING for slip in slips)
+    has_words = any(tokens.has("w") for _, tokens in sheet.sentences)
+    has_stranger = any(doubt.note.key in IMPOSSIBLE for doubt in doubts)
+    if (doubts or has_words) and not has_stranger:
+        told = _attempt(rubric.retold, sheet, rubric)
+        if not (sheet.faults or sheet.objections) and is_right(rubric, told):
+            if not is_disputed:
+                return _Outcome(ReadAnswer(rubric, told, []), is_whole=True, is_right=True)
+            doubts = [Unreadable("remark")]  # it is wrong by one reading and right by the other
+    return _Outcome(ReadAnswer(rubric, answer, doubts), is_whole)
 
 
 def read_values(rubric: Rubric[Any], values: Any) -> ReadAnswer:
@@ -88,13 +107,17 @@ def _namings(rubric: Rubric[Any], text: str) -> Iterator[Rubric[Any]]:
     others = [rubric.labels.respelt(text)]
     if data is not None and (len(data.columns) == 1 or POINTS.search(text)):
         others.append(Labels.by_values(data))
+    if rubric.by_position and list(rubric.labels.names) != numbered(len(rubric.labels)):
+        others.append(Labels(numbered(len(rubric.labels))))
     for labels in filter(None, others):
         named = copy(rubric)
         named.labels = labels
         yield named
 
 
-def _attempt(reader: Reader, sheet: TypedSheet) -> Answer:
+def _attempt(
+    reader: Callable[[TypedSheet], Answer], sheet: TypedSheet, rubric: Rubric[Any]
+) -> Answer:
     answer: Answer = {}
     sheet.start()
     try:
@@ -104,6 +127,7 @@ def _attempt(reader: Reader, sheet: TypedSheet) -> Answer:
             fault.line = fault.line or sheet.line
         sheet.faults.append(fault)
     sheet.audit(_clusters_in(answer))
+    sheet.audit_arithmetic(rubric.terms_of)
     if not answer and not sheet.faults:
         sheet.faults.append(
             sheet.skipped[0] if sheet.skipped else Unreadable("no-steps", sheet.line)
@@ -121,23 +145,19 @@ def _clusters_in(answer: Answer) -> set[Group]:
 
 def _doubts_on(slips: list[Verdict], sheet: TypedSheet) -> list[Unreadable]:
     """Why these slips may be the reader's, and not the student's."""
-    wrong = [x.number.text for x in slips[0].entries if x.fit < Match.SHORT]
-    is_odd = any(slip.status in LACKING or slip.slip == "object-twice" for slip in slips)
+    wrong = any(entry.fit < Match.SHORT for entry in slips[0].entries)
+    is_odd = any(slip.status in LACKING or slip.slip in STRAYS for slip in slips)
     if is_odd:  # what seems to be missing may have been said in words
         return sheet.guesses + sheet.skipped + _wordy(sheet)
-    if not wrong:  # no remark puts a wrong number right, but one may change a choice
-        return sheet.guesses + sheet.skipped
-    # A guess at a word or a move is borne out if the only slip stands on another line.
-    return [
-        doubt
-        for doubt in sheet.guesses
-        if slips[1:] or doubt.note.key not in LOCAL or not doubt.line or wrong[0] in doubt.line.text
-    ]
+    return sheet.guesses + ([] if wrong else sheet.skipped)  # no remark puts a wrong number right
 
 
 def _wordy(sheet: TypedSheet) -> list[Unreadable]:
-    lines = (line for line, tokens in sheet.sentences if tokens.shape.count("w") > FEW_WORDS)
-    return [Unreadable("remark", line) for line in lines]
+    return [
+        Unreadable("remark", line)
+        for line, tokens in sheet.sentences
+        if tokens.shape.count("w") > FEW_WORDS or tokens.says(IN_PLACE)
+    ]
 
 
 def _how_far(reading: ReadAnswer, text: str) -> tuple[int, int, int]:

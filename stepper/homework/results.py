@@ -152,7 +152,7 @@ class SomeNames(PlainResult):
         return AnswerForm([], [FormSection("result", [self.field()])])
 
     def typed(self, sheet: TypedSheet) -> str:
-        sheet.read_each(lambda tokens: sheet.take(tokens, numbers=True))
+        sheet.read_each(sheet.take)
         return self.given(sheet.text)
 
     def given(self, values: Any) -> str:

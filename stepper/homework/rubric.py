@@ -12,7 +12,6 @@ from stepper.core.errors import InputError, one_of
 from stepper.homework.form import Answer, AnswerForm, Group
 from stepper.homework.notes import Note
 from stepper.homework.numerals import Numeral
-from stepper.homework.readers.in_order import read_in_order
 from stepper.homework.readers.labels import Labels
 from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.tolerance import Tolerance, written
@@ -21,7 +20,6 @@ from stepper.homework.verdicts import Entry, FollowThrough, Verdict, on_entries
 MOST_OBJECTS = 200
 
 R = TypeVar("R")  # rules: one way of carrying the method out, right or mistaken
-Reader = Callable[[TypedSheet], Answer]
 
 
 @dataclass(frozen=True)
@@ -54,6 +52,7 @@ class Rubric(ABC, Generic[R]):
     slips: tuple[str, ...] = ()  # mistakes that `judge` names itself, without a replay
     spellings: Mapping[str, str] = MappingProxyType({})  # a pattern for each quantity's name
     by_values: Data | None = None  # the points, if a text may call objects by their values
+    by_position: bool = False  # whether it may call them 1, 2, 3, whatever their labels
 
     @cached_property
     def form(self) -> AnswerForm:
@@ -63,8 +62,12 @@ class Rubric(ABC, Generic[R]):
     def make_form(self) -> AnswerForm: ...
 
     @abstractmethod
-    def readers(self) -> Sequence[Reader]:
-        """The ways to read a typed text, the usual one first."""
+    def read_text(self, sheet: TypedSheet) -> Answer:
+        """The form as a typed text fills it."""
+
+    def retold(self, sheet: TypedSheet) -> Answer:
+        """The right answer with the text's own numbers, if the text retells it."""
+        return {}
 
     @abstractmethod
     def read_values(self, values: Any) -> Answer:
@@ -109,10 +112,6 @@ class Rubric(ABC, Generic[R]):
     @cached_property
     def solution(self) -> Answer:
         return next(self.solutions(self.rules, self.working))
-
-    def in_order(self, sheet: TypedSheet) -> Answer:
-        """A last reader, for an answer that has only numbers."""
-        return read_in_order(sheet, self.form, next(self.solutions(self.rules, self.form.parts)))
 
     def comes_later(self, section: str, field: str, groups: Iterable[Group], done: int) -> bool:
         """Whether the solution makes this choice after the step that follows those `done`."""

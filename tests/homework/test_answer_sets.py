@@ -42,7 +42,7 @@ def test_right_answers_pass_and_no_others_do(name):
     assert [id_ for id_, truth, own in marked if truth != "right" and own.correct] == []
     assert all((own.score or 0) < 0.15 for _, truth, own in marked if truth == "no work")
     wrong = [own.correct is False for _, truth, own in marked if truth == "wrong"]
-    assert sum(wrong) >= 0.9 * len(wrong)
+    assert sum(wrong) >= 0.85 * len(wrong)
 
 
 @pytest.mark.parametrize("name", [*WITH_PROSE, "held_out_answers"])

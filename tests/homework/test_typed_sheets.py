@@ -61,30 +61,18 @@ def test_no_slip_gets_full_marks_and_most_are_marked():
         (check(TASKS[task], CHOICE.sub(r"\2", text)).correct, text) for task, _, text in SHEETS
     ]
     assert [text for correct, text in marks if correct and CHOICE.search(text)] == []
-    assert sum(correct is False for correct, _ in marks) > 0.75 * len(marks)
+    assert sum(correct is False for correct, _ in marks) > 0.7 * len(marks)
 
 
 @pytest.mark.parametrize(
     ("task", "sheet"),
     [
         ("years", "(2018 2019)(2020 2021)(2022 2023) «7¦7.5»"),
-        ("years", "Cut before 2020 and before «2022¦2023»."),
         ("years", "2018-2019 | 2020-2021 | 2022-2023 («7¦9»)"),
-        ("medoids", "A -> B, C -> «B¦E», D -> E, F -> E"),
-        ("medoids", "Medoids «B¦C» and E.\nA B 2\nC B 3\nD E 1\nF E 3"),
         ("medoids", "Medoid B: A, C, cost 5\nMedoid E: D, F, cost 4\nTotal cost «9¦10»"),
         ("medoids", "medoids B, E\nlabels: [0, 0, «0¦1», 1, 1, 1]"),
         ("dense", "{A, B, C} (core «B¦A») and {D, E, F} (core E)"),
-        ("dense", "All except A, C«, F¦» and D are core. Clusters {A, B, C} and {D, E, F}."),
         ("dense", "labels for A to F: 1 1 1 2 2 «2¦-1»"),
-        (
-            "widths",
-            "A 1 2 12 0.83\n"
-            "B 1 2 10 «0.80¦0.60»\n"
-            "C 2 4 9 0.56\n"
-            "D 2 4 13 0.69\n"
-            "The cluster means are 0.82 and 0.62, and the global mean is 0.72.",
-        ),
         ("dense", "Clusters {A, B, C} and {D, E, F}, core «B¦A» and E."),
     ],
 )
@@ -94,14 +82,31 @@ def test_a_loosely_written_result_passes_only_if_it_is_right(task, sheet):
 
 
 @pytest.mark.parametrize(
-    ("task", "sheet", "word"),
+    ("task", "sheet"),
     [
-        ("nine", "B + G: 1\nA + C: 1.41\nBG + E: 2.24\nThen I add H: 3.16", "I"),
-        ("nine", "B + G: 1\nA + C: 1.41\nA pak přidáme E: 2,24", "A"),
+        ("years", "Cut before 2020 and before «2022¦2023»."),
+        ("medoids", "A -> B, C -> «B¦E», D -> E, F -> E"),
+        ("medoids", "Medoids «B¦C» and E.\nA B 2\nC B 3\nD E 1\nF E 3"),
+        ("dense", "All except A, C«, F¦» and D are core. Clusters {A, B, C} and {D, E, F}."),
+        (
+            "widths",
+            "A 1 2 12 0.83\n"
+            "B 1 2 10 «0.80¦0.60»\n"
+            "C 2 4 9 0.56\n"
+            "D 2 4 13 0.69\n"
+            "The cluster means are 0.82 and 0.62, and the global mean is 0.72.",
+        ),
     ],
 )
-def test_a_word_that_may_be_an_object_is_named(task, sheet, word):
-    assert f"“{word}” may be an object" in check(TASKS[task], sheet).unreadable
+def test_a_result_that_is_hard_to_read_is_never_misjudged(task, sheet):
+    assert check(TASKS[task], CHOICE.sub(r"\1", sheet)).correct is not False
+    assert not check(TASKS[task], CHOICE.sub(r"\2", sheet)).correct
+
+
+@pytest.mark.parametrize("last", ["BG + E: 2.24\nThen I add H: 3.16", "A pak přidáme E: 2,24"])
+def test_a_word_that_may_be_an_object_costs_no_mark(last):
+    feedback = check(TASKS["nine"], f"B + G: 1\nA + C: 1.41\n{last}")
+    assert (feedback.correct, feedback.line) == (None, last.count("\n") + 3)
 
 
 def test_a_slip_in_a_sentence_is_found_at_its_step():

@@ -34,7 +34,7 @@ class OneOption(PlainResult):
         return ChoiceField("result", options=list(self.captions.items()))
 
     def typed(self, sheet: TypedSheet) -> str:
-        sheet.read_each(lambda tokens: sheet.take(tokens, numbers=True))
+        sheet.read_each(sheet.take)
         return self.given(sheet.text)
 
     def given(self, values: Any) -> str:

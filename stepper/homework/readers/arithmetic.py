@@ -11,18 +11,20 @@ import numpy as np
 
 BRACKETS = r"[({\[](?:[^(){}\[\]]|[({\[](?:[^(){}\[\]]|[({\[][^(){}\[\]]*+[)}\]])*+[)}\]])*+[)}\]]"
 CALLS = "min|max|mean|avg|ln|log2|exp"
-TERM = (
-    rf"(?:(?:√|\b(?:{CALLS}|[dDVL])²? ?|\bC(?=\(\d+, ?2\)))?{BRACKETS}|\|[^|=]+\||√?\d[\d.,]*+)²?"
-)
+CALLED = rf"(?:√|\b(?:{CALLS}|[dDVL])²? ?|\bC(?=\(\d+, ?2\)))?{BRACKETS}"
+TERM = rf"(?:{CALLED}|\|[^|=]+\||√?\d[\d.,]*+)²?"
 SUM = rf"-?{TERM}(?: ?[-+*/^x] ?{TERM}|(?<=\))(?=[(l]){TERM})*+"
 LINK = rf"(= ?)?(?<![\w.√])({SUM}) ?= ?"
 FORMULA = rf"=((?:{BRACKETS}|\d,\d|[^=,;:→(){{}}\[\]])++)(?==)"  # between a name and its result
+SURELY_SUM = rf"[√*/^²|]|{CALLS}|\d[.,]\d+ ?[-+] ?\d+[.,]|\d\.\d+ ?[-+]|\+ ?[DVL]\("
+PLAIN = r"(?:min|max) ?\W[\d.,; ]+\W|[\d.,]+(?: ?\+ ?[\d.,]+)+"
 IN_PYTHON = {r"[{\[]": "(", r"[}\]]": ")", r"\|([^|]+)\|": r"abs(\1)", r"√([\d.]+)": r"√(\1)"}
 IN_PYTHON |= {"√": "sqrt", "²": "^2", r"\^": "**", r"(?<![ae])x|(?<=\))(?=[(l])": "*", ";": ","}
 OPERATIONS: dict[Any, Any] = {ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply}
 OPERATIONS |= {ast.Div: np.divide, ast.Pow: np.power, "sqrt": np.sqrt, "abs": np.abs}
 OPERATIONS |= {"min": np.min, "max": np.max, "mean": np.mean, "avg": np.mean, "ln": np.log}
 OPERATIONS |= {"log2": np.log2, "exp": np.exp, "C": lambda pair: pair[0] * (pair[0] - 1) / 2}
+MALFORMED = SyntaxError, ValueError, LookupError, TypeError, OverflowError, RecursionError
 
 
 class Equation(NamedTuple):
@@ -41,11 +43,9 @@ class Equation(NamedTuple):
 
     def terms(self) -> list[tuple[float, list[float]]]:
         """Each reading of a plain sum, minimum or maximum: its value, and what it is made of."""
-        is_choice = re.fullmatch(rf"(?:min|max) ?{BRACKETS}", self.first)
-        if not (is_choice or re.fullmatch(r"[\d.,]+(?: ?\+ ?[\d.,]+)+", self.first)):
-            return []
-        found = [(tree, float(value)) for tree, value in _values(self.first) if not value.shape]
-        return [(value, _terms(tree)) for tree, value in found]
+        is_plain = re.fullmatch(PLAIN, self.first)
+        found = [(text, x) for text, x in _values(self.first) if is_plain and not x.shape]
+        return [(float(x), [*map(float, re.findall(r"[\d.]+", text))]) for text, x in found]
 
 
 def without_arithmetic(text: str, numbered: Collection[str]) -> tuple[str, list[Equation]]:
@@ -66,9 +66,7 @@ def _without_formula(found: re.Match[str]) -> str:
 
 def _shortened(equations: list[Equation], numbered: Collection[str], found: re.Match[str]) -> str:
     sign, link = found[1] or "", found[2]
-    is_sum: Any = re.search(
-        rf"[√*/^²|]|{CALLS}|\d[.,]\d+ ?[-+] ?\d+[.,]|\d\.\d+ ?[-+]|\+ ?[DVL]\(", link
-    )
+    is_sum: Any = re.search(SURELY_SUM, link)
     result = re.match(rf"{SUM}(?![√π(°]| ?%)", found.string[found.end() :])
     if not is_sum and re.fullmatch(r"[\d.,]+(?: ?[-+] ?[\d.,]+)+", link):  # or else a merge
         has_others = {*re.findall(r"[\d.]+", link)} - {*numbered}
@@ -82,18 +80,15 @@ def _shortened(equations: list[Equation], numbered: Collection[str], found: re.M
     return sign
 
 
-def _values(text: str) -> list[tuple[ast.expr, Any]]:
+def _values(text: str) -> list[tuple[str, Any]]:
     """The value with decimal commas, and with list commas. The text is parsed, and never run."""
     found = []
     for own in dict.fromkeys([re.sub(r"(?<=\d),(?=\d)", ".", text), text]):
         for pattern, replacement in IN_PYTHON.items():
             own = re.sub(pattern, replacement, own)
-        with suppress(
-            SyntaxError, ValueError, LookupError, TypeError, OverflowError, RecursionError
-        ):
+        with suppress(*MALFORMED):
             if re.fullmatch(rf"(?:[-+*/(),. \d]|sqrt|abs|C|{CALLS}){{1,400}}", own):
-                tree = ast.parse(own, mode="eval").body
-                found.append((tree, np.asarray(_value(tree))))
+                found.append((own, np.asarray(_value(ast.parse(own, mode="eval").body))))
     return found
 
 
@@ -110,13 +105,6 @@ def _value(node: ast.expr) -> Any:
         case ast.Call(ast.Name(name), items):
             return OPERATIONS[name](np.squeeze([_value(item) for item in items]))
     raise ValueError
-
-
-def _terms(node: ast.expr) -> list[float]:
-    if isinstance(node, ast.BinOp):
-        return _terms(node.left) + _terms(node.right)
-    items = node.args if isinstance(node, ast.Call) else [node]
-    return np.ravel([_value(item) for item in items]).tolist()  # type: ignore[no-any-return]
 
 
 def is_among(number: float, values: Any) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import count
 from typing import Any
 from unicodedata import normalize
 
@@ -12,7 +13,7 @@ from stepper.homework.form import Group
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import numeral
 from stepper.homework.readers.tokens import Token, Tokens
-from stepper.homework.readers.wording import HAN, LETTER, PUNCTUATION, may_be_word
+from stepper.homework.readers.wording import ALSO_WORDS, HAN, LETTER, PUNCTUATION, may_be_word
 from stepper.language.names import Names
 
 FIRST_MASK = 0xF0000  # private-use characters stand for labels, which may hold any punctuation
@@ -22,12 +23,12 @@ DIGITS = r"(?:\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|(?<![\w.])\.\d+)"
 ATOM = rf"(?:√?(?:{DIGITS}|\([\d.,√ +*/²-]+\)(?=[*/]))|√\([\d.,√ +*/²()-]+?\)|(?<=[*/\d])π|π(?=/))"
 TOKEN = (
     rf"(?P<o>{MASK}+)|(?P<n>(?:(?<![\w)}}\]])(?<!{MASK})-)?{ATOM}"
-    rf"(?:[*/^](?:{ATOM}|\([\d.,]+\))|(?=[√π]){ATOM})*(?: ?%)?)"
+    rf"(?:[*/^](?:{ATOM}|\([\d.,]+\))|(?=[√π]){ATOM})*(?: ?%|²)?)"
     rf"|(?P<w>(?:(?!\d){SPACED}+|[\u2e80-\u9fff]+(?:(?<=[簇类组心段])\d\b(?![.,]\d))?)(?:'[a-z]*)?)"
-    r"|[(){}\[\]=:→+∪&|/,;<>-]"
+    r"|[(){}\[\]=:→+∪&|/,;<>@-]"
 )
-LEGEND = rf"\b([A-Z]) ?= ?({LETTER}{{3,}})"
-SIGNS = {"→": ">", "∪": "+", "&": "+", ">": "<"}
+SIGNS = {"→": ">", "∪": "+", "&": "+", ">": "<", "@": ":"}
+IDS, CASES = count(), (str.swapcase, str.lower, str.title)
 
 
 class Labels:
@@ -35,7 +36,6 @@ class Labels:
         self.names, self.rows = names, {name: row for row, name in [*enumerate(names)][::-1]}
         self.rows |= {alias: self.rows[name] for alias, name in (aliases or {}).items()}
         self.letters = {name for name in self.rows if len(name) == 1 and name.isalnum()}
-        self.are_numbers = any(name.isdigit() for name in self.rows)
 
     @classmethod
     def of(cls, data: Data) -> "Labels":
@@ -49,16 +49,13 @@ class Labels:
         return cls(names, {x: y for x, y in zip(data.names, names, strict=True) if not numeral(x)})
 
     def respelt(self, text: str) -> "Labels | None":
-        """With a text's own spellings, if it has any: `measles`, `Asp`, `Bogotá`, `L = Leeds`."""
-        words = set(re.findall(rf"\b{LETTER}{{3,}}\b", text))
-        plain = {*map(_plain, words)}
-        aliases = {x: name for x, name in re.findall(LEGEND, text) if name in self.names}
-        for word in words - self.rows.keys():
-            names = [name for name in self.names if _plain(name).startswith(_plain(word))]
-            if len(names) == 1 and _plain(names[0]) not in plain - {_plain(word)}:
-                aliases[word] = names[0]
-        known = {alias: self.names[row] for alias, row in self.rows.items()}
-        return Labels(self.names, known | aliases) if aliases else None
+        """With the names in another case or without accents, if the text has any so."""
+        plain = {re.sub("[\u0300-\u036f]", "", normalize("NFD", x)): x for x in self.names}
+        aliases = plain | {way(x): x for x in self.names for way in CASES}
+        aliases = {alias: name for alias, name in aliases.items() if alias not in self.rows}
+        words = (x for x in re.findall(r"\w+", text) if not re.fullmatch(ALSO_WORDS, x))
+        is_used = any(word in aliases or aliases.keys() >= {*word} for word in words)
+        return Labels(self.names, aliases) if is_used else None
 
     def __len__(self) -> int:
         return len(self.names)
@@ -84,13 +81,6 @@ class Labels:
         flags = re.NOFLAG if re.search(pattern, text) else re.IGNORECASE
         return re.sub(pattern or "(?!)", lambda m: masks[(m.lastindex or 1) - 1], text, flags=flags)
 
-    def has_other_case(self, text: str) -> bool:
-        """Whether a text calls A and B a and b, or the other way round."""
-        words = re.findall(r"\b[A-Za-z]+\b(?!\()", text)
-        own = {x for word in words if self.letters >= set(word) for x in word}
-        other = {x for word in words if self.letters >= set(word.swapcase()) for x in word}
-        return len(other) > max(len(own), 1)
-
     def lexer(self, spellings: Mapping[str, str]) -> re.Pattern[str]:
         """Finds the names of quantities too. Their subject may be glued on: μ1, r_a, zA, Qab."""
         own = "[" + "".join(sorted(self.letters)) + "\0]"
@@ -98,55 +88,56 @@ class Labels:
         end = rf"(?:(?!{LETTER})|(?<={HAN})|(?={own}{{1,2}} ?=|²))"
         return re.compile(rf"(?<![^\W\u2e80-\u9fff])(?!{own}{{2,}}\b)(?:{names}){end}_?|{TOKEN}")
 
-    def tokens(
-        self, masked: str, other_case: bool = False, lexer: re.Pattern[str] | None = None
-    ) -> Tokens:
+    def tokens(self, masked: str, lexer: re.Pattern[str] | str = TOKEN) -> Tokens:
         levels, starts = [Tokens()], list[int]()
-        for found in re.finditer(lexer or TOKEN, masked):
+        for found in re.finditer(lexer, masked):
             if found[0] in "({[" and len(starts) < 60:
                 levels.append(Tokens())
                 starts.append(found.start())
             elif found[0] in ")}]" and starts:
                 inner, text = levels.pop(), masked[starts.pop() : found.end()]
-                point = ", ".join(token.text.replace(",", ", ") for token in inner.only("n"))
+                comma = "." if inner.has(";") else ", "
+                point = ", ".join(token.text.replace(",", comma) for token in inner.only("n"))
                 rows = self._spelt(f"({point})")
-                levels[-1].append(Token("b", text, (rows,) if rows else (), inner))
+                levels[-1].append(Token("b", text, next(IDS), (rows,) if rows else (), inner))
             elif found[0] in "({[)}]":
                 raise Unreadable("brackets")
             else:
-                levels[-1].append(self._token(found, other_case, bool(starts)))
+                levels[-1].append(self._token(found, next(IDS), bool(starts)))
         if starts:
             raise Unreadable("brackets")
         return levels[0]
 
-    def _token(self, found: re.Match[str], other_case: bool, bracketed: bool) -> Token:
+    def _token(self, found: re.Match[str], id_: int, bracketed: bool) -> Token:
         text, (start, end) = found[0], found.span()
         before, after = found.string[max(start - 30, 0) : start], found.string[end : end + 60]
         if not found.lastgroup:
-            return Token(SIGNS.get(text, text), text)
-        if found.lastgroup[0] == "_":
-            return Token("w", text.rstrip("_"), key=found.lastgroup[1:])
+            return Token(SIGNS.get(text, text), text, id_)
+        if (key := found.lastgroup[1:]) and found.lastgroup[0] == "_":
+            kind = "k" if key.startswith("is_") else "q"
+            return Token(kind, text.rstrip("_"), id_, key=key.removeprefix("is_"))
         if found.lastgroup == "o":
             rows = tuple(ord(mask) - FIRST_MASK for mask in text)
-            return Token("o", self.show(rows), (rows,))
+            return Token("o", self.show(rows), id_, (rows,))
         if found.lastgroup == "n":
             parts = tuple(map(self._spelt, text.split(",")))
             if len({*sum(parts, ())}) < len(sum(parts, ())) and max(map(len, parts)) > 1:
                 parts = ((),)  # 1,41 would name 1 twice
             if not all(parts) and (number := numeral(text)) and number.value % 1:
                 parts = (self._spelt(f"{number.value:.10g}"),)
-            is_index = text.isdigit() and re.search(r"[^\W\d\u2e80-\u9fff]$", before)
-            return Token("c" if is_index else "n", text, parts if all(parts) else ())
-        rows = self._spelt(text.swapcase() if other_case else text)
+            is_index = text.isdecimal() and re.search(r"[^\W\d\u2e80-\u9fff]$", before)
+            return Token("c" if is_index else "n", text, id_, parts if all(parts) else ())
+        rows = self._spelt(text)
         if not rows and re.fullmatch(r"[xXpPoOG]\d+", text) and not re.match(" ?[=:] ?{", after):
             rows = self._spelt(text[1:])  # x2 for 2
-        if rows:
-            return Token("o", text, (rows,), doubtful=may_be_word(text, before, after, bracketed))
-        return Token("c" if re.search(r"\d|^[A-Z]$", text) else "w", text)
+        kind = "w" if not rows or may_be_word(text, before, after, bracketed) else "o"
+        is_name = not rows and re.search(r"\d|^[A-Z]$", text)
+        return Token("c" if is_name else kind, text, id_, (rows,) if rows else ())
 
     def _spelt(self, text: str) -> Group:
         """The object of this name, or the objects that are run together in `AB` or `24`."""
         is_glued = len(set(text) & self.letters) == len(text) and len(self.letters) >= len(self)
+        is_glued = is_glued and (text.isalpha() or self.letters >= {*self.names})
         names = [text] if text in self.rows else list(text) if is_glued else []
         return tuple(self.rows[name] for name in names)
 
@@ -157,7 +148,7 @@ class Labels:
         text = str(given) if str(given) in self.rows else str(given).removesuffix(".0")
         if text in self.rows:
             return [self.rows[text]]
-        if rows := self.tokens(self.masked(text)).members or self.tokens(text, True).members:
+        if rows := self.tokens(self.masked(text)).members or self.tokens(text.swapcase()).members:
             return list(rows)
         raise Unreadable("label", text=text[:40])
 
@@ -176,10 +167,6 @@ def misplaced(groups: Iterable[Iterable[int]], n: int) -> list[int]:
     return [row for row in range(n) if counts[row] != 1]
 
 
-def _plain(word: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", normalize("NFD", word.lower()))
-
-
 def _label_pattern(name: str) -> str:
     name = name.translate(PUNCTUATION).strip()
     body = r"\s+".join(map(re.escape, name.split())).replace(r",\s+", r"[,;]?\s*(?<=[,; ])")
@@ -187,6 +174,4 @@ def _label_pattern(name: str) -> str:
         return rf"(?<!(?!\d){SPACED})({body})(?!\d)"
     before = rf"(?<!{SPACED})" if re.match(SPACED, name[0]) else ""
     after = rf"(?!{SPACED})" if re.match(SPACED, name[-1]) else ""
-    if name.istitle() and name.isalpha() and name[2:]:  # these too, as in AnnaBen
-        return rf"(?-i:{before}|(?<=[a-z])(?=[A-Z]))({body})(?-i:{after}|(?=[A-Z][a-z]))"
     return f"{before}({body}){after}"

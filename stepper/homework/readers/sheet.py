@@ -4,11 +4,10 @@ A reader ticks off each token that it puts into the form, or checks. `audit` the
 all that is left, so no reader can drop a number or an object unseen.
 """
 
-import math
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
-from itertools import pairwise
+from math import isclose
 from typing import Any
 
 import numpy as np
@@ -17,44 +16,32 @@ from stepper.core.data import Floats
 from stepper.homework.form import Group
 from stepper.homework.notes import SheetLine, Unreadable
 from stepper.homework.numerals import Numeral, numeral
+from stepper.homework.readers import newick, phrases
 from stepper.homework.readers.arithmetic import Equation, strays, without_arithmetic
 from stepper.homework.readers.labels import Labels
-from stepper.homework.readers.newick import newick_file
 from stepper.homework.readers.tokens import Token, Tokens
-from stepper.homework.readers.wording import HEDGE, SIGN_OFF, without_markup
+from stepper.homework.readers.wording import FULL_STOP, HEDGE, SIGN_OFF, without_markup
 
-SENTENCE_END = (
-    r"(?<=[^\s.])(?:(?<!\b[a-z])|(?<=, [a-z]))[.!] +(?=[A-ZÀ-Ž\u2e80-\U000fffff]|\w[\d(])"
-)
-RULED_HEADER = r"(?im)^ *(step|krok|schritt|步骤|round|iter\w*|\w+) *(?:\|[^|=:,\n]*[a-z]{3}.*){2}$"
+RULED_HEADER = r"(?im)^ *\w+ *(?:\|[^|=:,\n]*[a-z]{3}.*){2}$"
 THOUSANDS = r"(?<![\w.,])[1-9]\d{0,2}(?!\.\d{3}(?!\.\d))([,. '])\d{3}(?:\1\d{3})*(?!\d)"
 LONGEST_LINE = 3_000
 MOST_WORDS = 8  # a sentence with more may well say something that no reader understands
 
 
 class TypedSheet:
-    """`spellings` has a pattern for the name of each quantity; `facts` are right working."""
+    """`spellings` has a pattern for the name of each quantity; `facts()` gives right working."""
 
-    def __init__(
-        self,
-        text: str,
-        labels: Labels,
-        spellings: Mapping[str, str] | None = None,
-        facts: Callable[[], Iterable[Any]] = tuple,
-    ):
+    def __init__(self, text: str, labels: Labels, spellings: Any = None, facts: Any = tuple):
         self.text, self.labels, self._facts = text, labels, facts
         self.equations: list[tuple[SheetLine, Equation]] = []  # taken out of the sentences
         self.sentences: list[tuple[SheetLine, Tokens]] = []
-        self.tree, self.unlexed = newick_file(labels, text), list[Unreadable]()
-        lexer, other_case = labels.lexer(spellings or {}), labels.has_other_case(text)
-        numbered = [name for name in labels.rows if name.isdigit()]
-        ruled = re.search(RULED_HEADER, text) if "|" in text else None
+        self.tree, self.unlexed = newick.newick_file(labels, text), list[Unreadable]()
+        self._has_points = bool(re.search(r"\d\.\d|/\d+,\d", text))
+        lexer, ruled = labels.lexer(spellings or {}), re.search(RULED_HEADER, text)
+        numbered = [name for name in labels.rows if name.isdecimal()]
         for number, row in enumerate([] if self.tree else text.splitlines(), 1):
             line, plain = SheetLine(number, row.strip()), " ".join(labels.masked(row).split())
-            if ruled and plain.count("|") == ruled[0].count("|"):
-                plain = re.sub(r"^\d+ ?\|" if ruled[1][0] in "SsKk步RrIi" else "^", "", plain)
-                plain = plain.replace("|", ";").strip()
-            elif plain.startswith("|") and plain.endswith("|"):
+            if re.fullmatch(r"\|.*\|", plain) or (ruled and row.count("|") == ruled[0].count("|")):
                 plain = plain.replace("|", ";").strip("; ")
             try:
                 if len(plain) > LONGEST_LINE:
@@ -62,12 +49,10 @@ class TypedSheet:
                 plain = re.sub(THOUSANDS, self._ungrouped, plain)
                 rest, equations = without_arithmetic(without_markup(plain), numbered)
                 self.equations += [(line, equation) for equation in equations]
-                for sentence in re.split(rf"{SENTENCE_END}(?![^(]*\))", rest):
+                for sentence in re.split(FULL_STOP, rest):
                     if not (re.fullmatch(SIGN_OFF, sentence) or re.fullmatch(SIGN_OFF, plain)):
-                        tokens = labels.tokens(sentence, other_case, lexer).opened()
-                        legend = (x for x in tokens.runs("o=o") if len({*tokens[x].groups}) == 1)
-                        tokens = tokens.without(legend)  # L = Leeds
-                        self.sentences += [(line, tokens)] if tokens.has("[onwcb]") else []
+                        tokens = phrases.in_context(labels.tokens(sentence, lexer))
+                        self.sentences += [(line, tokens)] if tokens.has("[a-z]") else []
             except Unreadable as fault:
                 fault.line = line
                 self.unlexed.append(fault)
@@ -87,36 +72,33 @@ class TypedSheet:
         self.skipped: list[Unreadable] = []  # remarks that may hold a step
         self.objections: list[Unreadable] = []  # wrong working, on the way to a result
         self.taken: set[int] = set()
-        self.place, self.line, self.heading = 0, SheetLine(1, ""), ""
+        self.place, self.line = 0, SheetLine(1, "")
 
-    def read_each(self, read: Callable[[Tokens], object], backwards: bool = False) -> None:
+    def read_each(self, read: Callable[[Tokens], object]) -> None:
         """Note what cannot be read, and go on, so that the form is filled as far as can be."""
-        for place, (line, tokens) in [*enumerate(self.sentences)][:: -1 if backwards else 1]:
+        for place, (line, tokens) in enumerate(self.sentences):
             self.place, self.line = place, line
             try:
-                if (rest := self.rest(tokens)).has("[onwcbg]"):
+                if (rest := self.rest(tokens)).has("[a-z]"):
                     read(rest)
             except Unreadable as fault:
                 fault.line = fault.line or line
                 self.faults.append(fault)
 
-    def take(self, tokens: Iterable[Token], numbers: bool = False) -> None:
-        """Tick off objects and words. Numbers among them stay, unless they have been read."""
-        leaves = Tokens(tokens).flat
-        self.taken.update(t.id for t in leaves if numbers or t.kind != "n" or t.groups)
+    def take(self, tokens: Iterable[Token]) -> None:
+        """Tick these off."""
+        self.taken.update(id_ for token in tokens for id_ in token.ids)
 
     def rest(self, tokens: Tokens) -> Tokens:
         """The tokens that are not ticked off yet."""
-        if self.taken.isdisjoint(token.id for token in tokens.flat):
-            return tokens
-        return Tokens(t for t in tokens if any(x.id not in self.taken for x in t.flat))
+        return Tokens([token for token in tokens if not self.taken.issuperset(token.ids)])
 
     def guess(self, key: str, /, **values: Any) -> None:
         self.guesses.append(Unreadable(key, self.line, **values))
 
     def verify(self, tokens: Tokens, right: Any) -> None:
         """Tick off working that has no field. Its numbers must be among these values."""
-        self.take(tokens, numbers=True)
+        self.take(tokens)
         if not self._is_among(tokens, right):
             self.faults.append(Unreadable("meaning", self.line, text=tokens.flat[-1].text))
 
@@ -133,18 +115,13 @@ class TypedSheet:
     def numbers(self, tokens: Tokens, *counts: int) -> list[Numeral]:
         """Take so many numbers, or else none. The count settles what a comma means."""
         numbers = next((own for own in self.readings(tokens) if len(own) in counts), [])
-        self.take(tokens.flat.only("n") if numbers else (), numbers=True)
+        self.take(tokens.flat.only("n") if numbers else ())
         return numbers
 
     def number(self, tokens: Tokens) -> Numeral:
-        """Take the first number."""
-        if not (numbers := self.numbers(tokens.flat.only("n")[:1], 1)):
+        if not (numbers := self.numbers(tokens, 1)):
             raise Unreadable("number", text="".join(token.text for token in tokens)[:40])
         return numbers[0]
-
-    @cached_property
-    def _has_points(self) -> bool:
-        return bool(re.search(r"\d\.\d", self.text))
 
     @cached_property
     def facts(self) -> Floats:
@@ -153,33 +130,31 @@ class TypedSheet:
     def audit(self, clusters: Collection[Group]) -> None:
         """What is left must be right working, and may speak only of the answer's `clusters`."""
         for line, tokens in self.sentences:
-            self.line, loose = line, self.rest(leaves := tokens.flat)
-            self._audit_numbers(leaves, loose)
-            self._audit_groups(self.rest(tokens), clusters)
-            is_read = len(loose) < len(leaves)
-            if is_read and (loose.has("n") or loose.says(HEDGE)):
+            self.line, loose = line, self.rest(tokens)
+            for run in loose.find("[qa=o]?[np]|(?<!q)b"):  # a small, unnamed number may be a count
+                is_count = run[0].text.isdecimal() and not len(self.labels) < int(run[0].text) < 1e4
+                is_free = is_count or (run.has("b") and run.members)
+                if not is_free and not self._is_among(run[-1:], self.facts):
+                    self.faults.append(Unreadable("meaning", line, text=run[-1].text[:40]))
+            self._audit_groups(loose, clusters)
+            if tokens.has("[obnp][,(]?r[obnp]|^r.*[bnp]"):  # a second answer
+                self.objections.append(Unreadable("one-each", line))
+            is_read = len(loose) < len(tokens)
+            if is_read and (loose.has("[np]") or loose.says(HEDGE)):
                 self.guess("remark")
-            elif loose.only("on") or (is_read and loose.shape.count("w") > MOST_WORDS):
+            elif loose.has("[obnp]") or (is_read and loose.shape.count("w") > MOST_WORDS):
                 self.skipped.append(Unreadable("remark", line))
 
-    def _audit_numbers(self, leaves: Tokens, loose: Tokens) -> None:
-        """A small whole number may be a count, unless a name or an object stands before it."""
-        named = {b.id for a, b in pairwise(leaves) if a.key or a.kind in "=o"}
-        for token in loose.only("n"):
-            is_count = token.text.isdigit() and not len(self.labels) < int(token.text) < 1e4
-            is_free = (is_count or token.groups) and token.id not in named
-            if not is_free and not self._is_among(Tokens([token]), self.facts):
-                self.faults.append(Unreadable("meaning", self.line, text=token.text[:40]))
-
-    def _audit_groups(self, left: Tokens, clusters: Collection[Group]) -> None:
-        """A group in braces must be a cluster, and a bare list of three a part of one."""
-        for run in left.find("[bg]|o(?:,?o){2,}"):
-            rows, is_braced = tuple(sorted(run.members)), run[0].text[:1] in ("{", "")
-            parts = (own for own in clusters if len(own) < len(self.labels))
-            is_part = run.has("b") or any({*rows} <= {*own} for own in parts) or not clusters
-            if is_braced and run[0].inner.has("^[nco,;]+$") and not rows:
-                self.faults.append(Unreadable("label", self.line, text=run[0].text[:40]))
-            elif rows[1:] and rows not in clusters and (is_braced or not is_part):
+    def _audit_groups(self, loose: Tokens, clusters: Collection[Group]) -> None:
+        """A group in braces must be a cluster, and any other list of three a part of one."""
+        parts = [{*own} for own in clusters if len(own) < len(self.labels)]
+        for token in (run[0] for run in phrases.with_lists(loose, ranges=False).find("(?<!q)b")):
+            rows, is_braced = tuple(sorted(token.members)), token.text[0] == "{"
+            is_part = any({*rows} <= own for own in parts) or len(rows) in (2, len(self.labels))
+            is_part = is_part and len({*rows}) == len(rows)
+            if is_braced and not rows and Tokens([token]).flat.has("^[no,;]+$"):
+                self.faults.append(Unreadable("label", self.line, text=token.text[:40]))
+            elif rows[1:] and clusters and rows not in clusters and (is_braced or not is_part):
                 self.objections.append(Unreadable("remark", self.line))
 
     def audit_arithmetic(self, terms_of: Callable[[float, bool], Iterable[Any]]) -> None:
@@ -204,10 +179,10 @@ def is_near(number: Numeral, values: Any) -> bool:
     return bool((np.abs(np.asarray(values) - number.value) <= slack).any())
 
 
-def agree(one: Numeral, other: Numeral) -> bool:
+def agree(one: Numeral, other: Numeral, share: float = 1e-9) -> bool:
     """Whether these are one number, perhaps rounded differently."""
     decimals = min(9 if x.decimals is None else x.decimals or 2 for x in (one, other))
-    return math.isclose(one.value, other.value, abs_tol=0.51 * 10.0**-decimals)
+    return isclose(one.value, other.value, rel_tol=share, abs_tol=0.51 * 10.0**-decimals)
 
 
 def put(values: dict[Any, Any], key: Any, number: Numeral) -> None:

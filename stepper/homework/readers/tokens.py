@@ -1,41 +1,47 @@
-"""A line as tokens, among which runs are found by a regular expression over their kinds."""
+"""A sentence as tokens. Each has a kind, so a regular expression over the kinds finds a phrase.
+
+    o objects    n a number              q a quantity's name, such as "mean"    w any other word
+    b a group    p numbers in brackets   k what objects are, such as "core"     & "and"
+    x an axis    c a name such as C1     a "at", which announces a number       t "then"
+
+A sign is its own kind, and so is r, a word such as "or" that offers a second answer.
+"""
 
 import re
 from collections import UserList
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import count
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from typing import NamedTuple
 
 from stepper.homework.form import Group
+from stepper.homework.numerals import numeral
 from stepper.homework.readers.wording import JOINING
 
+Named = Mapping[str, Group]  # clusters by the names that a text gives them
+WORDY = "w.*w.*w"
 
-@dataclass(frozen=True)
-class Token:
-    """Its kind is a sign, or: o objects, n number, w word, c a name such as C1, b brackets."""
 
+class Token(NamedTuple):
     kind: str
     text: str
-    groups: tuple[Group, ...] = ()  # the objects that it may name; "2,4" may be a list of two
-    inner: "Tokens" = field(default_factory=lambda: Tokens(), repr=False)
-    doubtful: bool = False  # it may be a word, as I is in "Then I add H"
-    key: str = ""  # the quantity that a word names
-    id: int = field(default_factory=count().__next__)  # copies keep it, so it is ticked off once
+    id: int = -1  # copies keep it, so it is ticked off once
+    groups: tuple[Group, ...] = ()  # the objects that it may name; even a word may, as I does
+    inner: "Tokens | None" = None  # what its brackets hold
+    key: str = ""  # the quantity that it names
 
     def says(self, words: str) -> bool:
-        return self.kind in "wc" and _is_one_of(words, self.text)
+        return self.kind in "wcaqktr&x" and bool(re.fullmatch(words, self.text))
 
     @property
     def members(self) -> Group:
-        return sum(self.groups, ()) or self.inner.members
+        return sum(self.groups, ()) or (self.inner.members if self.inner else ())
 
     @property
-    def flat(self) -> "Tokens":
-        return self.inner.flat if self.inner else Tokens([self])
+    def ids(self) -> list[int]:
+        return [t.id for t in self.inner.flat if t.kind.isalpha()] if self.inner else [self.id]
 
     @property
-    def index(self) -> int | None:
+    def ordinal(self) -> int | None:
         """The number in a name, counted from 0."""
         digits = re.search(r"\d{1,3}", self.text) if self.kind == "c" else None
         return int(digits[0]) - 1 if digits else None
@@ -47,24 +53,22 @@ class Tokens(UserList[Token]):
 
     @property
     def shape(self) -> str:
-        return "".join(token.kind for token in self.data)
+        return "".join([token.kind for token in self.data])
 
     @property
     def flat(self) -> "Tokens":
-        return Tokens(
-            x for each in self.data for x in (each.inner.flat.data if each.inner else [each])
-        )
+        return Tokens([x for t in self.data for x in (t.inner.flat.data if t.inner else [t])])
 
     @property
     def members(self) -> Group:
         """The objects that these tokens list, or none if they hold anything else."""
-        rows = [t.members for t in self.data if t.kind not in ",;+-" and not t.says(JOINING)]
+        rows = [t.members for t in self.data if t.kind not in ",;+-/" and not t.says(JOINING)]
         return sum(rows, ()) if all(rows) else ()
 
     @property
     def groups(self) -> list[Group]:
         """A group for each token that names objects."""
-        found = (group for token in self.data for group in token.groups or [token.members])
+        found = (group for t in self.only("ob") for group in t.groups or [t.members])
         return [tuple(sorted(group)) for group in found if group]
 
     def has(self, pattern: str) -> bool:
@@ -79,42 +83,24 @@ class Tokens(UserList[Token]):
     def find(self, pattern: str) -> list["Tokens"]:
         return [self[run] for run in self.runs(pattern)]
 
+    def split(self, pattern: str) -> list["Tokens"]:
+        gaps = [slice(0, 0), *self.runs(pattern), slice(len(self), None)]
+        return [self[one.stop : other.start] for one, other in pairwise(gaps)]
+
     def only(self, kinds: str) -> "Tokens":
-        return Tokens(token for token in self.data if token.kind in kinds and not token.doubtful)
+        return Tokens([token for token in self.data if token.kind in kinds])
 
-    def without(self, runs: Iterable[slice]) -> "Tokens":
-        dropped = {place for run in runs for place in range(run.start, run.stop)}
-        return Tokens(token for place, token in enumerate(self.data) if place not in dropped)
-
-    def marked(self, kind: str, words: str) -> "Tokens":
-        """With these words as tokens of their own kind."""
-        return Tokens(replace(t, kind=kind) if t.says(words) else t for t in self.data)
-
-    def clauses(self) -> list["Tokens"]:
-        """The parts between which a comma and a conjunction stand."""
-        return [self[run] for run in self.marked("t", "and|so|then").runs("(?:(?!,t).)+")]
-
-    def opened(self) -> "Tokens":
-        """Without the brackets round a remark, as in `{A, B} (mean 3)`."""
-        found = Tokens()
-        for token in self.data:
-            is_remark = token.text[:1] == "(" and token.inner.has("[w=]") and not token.members
-            is_subject = found and found[-1].key and token.inner.has("^[^=n]*$|^[^=]*,")
-            found += token.inner.opened() if is_remark and not is_subject else [token]
-        return found
-
-    def spelt_out(self, named: Mapping[str, Group]) -> "Tokens":
-        """With its members in the place of each cluster's name."""
-        if named.keys().isdisjoint(token.text for token in self.flat.data):
-            return self
+    def as_numbers(self) -> "Tokens":
+        """With every label that is written as a number taken for one."""
         return Tokens(
-            replace(t, kind="o", groups=(named[t.text],), doubtful=False, key="")
-            if t.text in named
-            else replace(t, inner=t.inner.spelt_out(named) if t.inner else t.inner)
-            for t in self.data
+            t._replace(kind="n") if t.kind == "o" and numeral(t.text) else t for t in self
         )
 
-
-@lru_cache(maxsize=4096)
-def _is_one_of(words: str, text: str) -> bool:
-    return bool(re.fullmatch(words, text))
+    def spelt_out(self, named: Named) -> "Tokens":
+        """With its members in the place of each cluster's name."""
+        return Tokens(
+            Token("o", t.text, t.id, (named[t.text],))
+            if t.text in named
+            else t._replace(inner=t.inner and t.inner.spelt_out(named))
+            for t in self.data
+        )

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from stepper.homework.form import Group, OwnClusters, Row
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral
+from stepper.homework.readers.matrices import typed_matrix
 from stepper.homework.readers.newick import Clade, newick_tree
+from stepper.homework.readers.phrases import statements
 from stepper.homework.readers.sheet import TypedSheet, put
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.values import Between
-from stepper.homework.readers.wording import any_of
 
-BRANCH = any_of("branch* limbs? edges? lengths? vět[ev]* délk* äst* kant* ga[łl][ąę]* 枝")
+COUNTER = r"^w?o(?=:.*[ob].*[obn])|^[on](?=;?[ob][-,;+]?[ob][,;:]?[on]$)"  # or it is a label
 
 
 class TreeReader:
@@ -37,15 +38,24 @@ class TreeReader:
         """The first matrix that has these nodes."""
         return next((i for i, own in enumerate(self.levels) if own.issuperset(nodes)), None)
 
+    def has(self, *nodes: Group) -> bool:
+        return self.level_of(*nodes) is not None
+
+    def read_matrix(self, *levels: set[Group]) -> None:
+        size = len(self.sheet.sentences[self.sheet.place][1].groups)  # of its header, if it has one
+        fitting = (own for own in levels if len(own) - size in (0, 1) or own is levels[0])
+        for cell in (x for own in fitting for x in typed_matrix(self.sheet, own, self.named)):
+            self.add_cell(cell)
+
     def add_cell(self, cell: Between) -> None:
-        if self.level_of(*cell[:2]) is None or cell.left == cell.right:
+        if not self.has(*cell[:2]) or cell.left == cell.right:
             raise Unreadable("no-such-cell", cell=f"d({self.labels.show_all(cell[:2])})")
         put(self.cells, frozenset(cell[:2]), cell.number)
 
     def tree_in(self, tokens: Tokens) -> Iterator[Clade]:
-        for token in tokens.only("b"):
+        for token in tokens.only("bp"):
             if token.text[0] == "(" and (tree := newick_tree(self.labels, token.text)):
-                self.sheet.take([token], numbers=True)
+                self.sheet.take([token])
                 yield tree
 
     def filled(self) -> list[Row]:
@@ -62,3 +72,20 @@ class TreeReader:
     def branches_of(self, nodes: list[Group]) -> Row:
         found = {(0, node[0]): self.branches[node] for node in nodes if node in self.branches}
         return {"branches": found} if found else {}
+
+
+def steps_in(sheet: TypedSheet, tokens: Tokens, step: int) -> Iterator[tuple[Tokens, Tokens]]:
+    """Each step of a sentence: its words and groups, and its height if it has one."""
+    for stranger in tokens.find(r"\+[nc]|[nc](?=\+)"):
+        raise Unreadable("label", text=stranger[-1].text[:40])
+    for run in tokens.runs(COUNTER):
+        if tokens[run][-1].text == str(step):
+            sheet.take(tokens[run])
+            tokens = tokens[run.stop :]
+    if tokens.has(r"^[^np]*(?:b|o[^np]*o)[^np+|]*[ob]$"):  # a height may look like a label
+        is_height = tokens[-1:].flat.as_numbers().shape == "n" and tokens[-1].text[0] != "{"
+        tokens = tokens[:-1] + (tokens[-1:].flat.as_numbers() if is_height else tokens[-1:])
+    elif tokens.has("^o:[^np]*$") and tokens[0].text != str(step):
+        tokens = tokens[:1].as_numbers() + tokens[1:]
+    said = [own for own in statements(tokens) if (own.head + own.after).has("[ob]")]
+    yield from [(x.head + x.after, x.values) for x in said] or [(tokens, Tokens())]

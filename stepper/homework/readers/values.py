@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from stepper.core.data import is_default, is_list
@@ -33,11 +34,11 @@ def items_of(given: Any) -> list[Any]:
 def each_item(items: Iterable[Any], read: Callable[[Any], T]) -> list[T]:
     """Read the items of a list, and give whatever cannot be read its place."""
     found: list[T] = []
-    for item in items:
+    for number, item in enumerate(items, 1):
         try:
             found.append(read(item))
         except Unreadable as fault:
-            fault.line = SheetLine(len(found) + 1, str(item))
+            fault.line = SheetLine(number, str(item))
             raise
     return found
 
@@ -81,13 +82,8 @@ def table_of(given: Any, names: Sequence[str], columns: Sequence[str], *widths: 
 def by_shape(header: Sequence[Group], rows: dict[Group, list[Numeral]]) -> list[Between]:
     """Whichever shape has rows of these lengths: square, or a triangle with or without diagonal."""
     order = list(dict.fromkeys([*(set(list(rows)[:1]) - set(header)), *header, *rows])).index
-    for sides in ("<=>", "<>", "<=", "<", "=>", ">"):
-        signs = {
-            r: ["=><"[(order(c) > order(r)) - (order(c) < order(r))] for c in header] for r in rows
-        }
-        columns = {
-            r: [c for c, sign in zip(header, signs[r], strict=True) if sign in sides] for r in rows
-        }
+    for sides in ([-1, 0, 1], [-1, 1], [-1, 0], [-1], [0, 1], [1]):  # of the diagonal
+        columns = {r: [c for c in header if np.sign(order(c) - order(r)) in sides] for r in rows}
         if all(len(columns[row]) == len(rows[row]) for row in rows):
             cells = [Between(r, *x) for r in rows for x in zip(columns[r], rows[r], strict=True)]
             if len({cell.number.value for cell in cells if cell.left == cell.right}) < 2:
@@ -119,7 +115,7 @@ def by_cluster(clusters: Mapping[int, Any]) -> list[Group]:
 
 
 def partition_of(labels: Labels, given: Any) -> list[Group]:
-    """OwnGroups of labels, or a cluster for each object. Objects may be missing or repeated."""
+    """Groups of labels, or a cluster for each object. Objects may be missing or repeated."""
     given = given.squeeze(axis=1) if isinstance(given, pd.DataFrame) else given
     if any(map(is_list, items := items_of(given))):
         groups = [tuple(labels.group(item)) for item in items]
@@ -137,9 +133,7 @@ def partition_of(labels: Labels, given: Any) -> list[Group]:
 def pair_of(labels: Labels, step: Any) -> tuple[Group, Group, Numeral | None]:
     """`(left, right)` or `(left, right, height)`, in order or by name."""
     fields = step if isinstance(step, Mapping) else getattr(step, "__dict__", {})
-    parts = (
-        [fields.get(x) for x in ("left", "right", "height")] if "left" in fields else items_of(step)
-    )
+    parts = [*map(fields.get, ("left", "right", "height"))] if "left" in fields else items_of(step)
     sides = [tuple(sorted(labels.group(side))) for side in parts[:2]]
     if len(parts) not in (2, 3) or not all(sides):
         raise Unreadable("pair")

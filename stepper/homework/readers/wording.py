@@ -24,15 +24,14 @@ PUNCTUATION = SPELLINGS | str.maketrans(
 )
 JOINING_WORDS = "and with to joins und mit oraz [aiksuz] se 和 与 及"
 JOINING = rf"(?i:{JOINING_WORDS.replace(' ', '|')})\b"
-AND, IS = (
-    "(?:[Aa]nd|und|oraz|a|i|和|与|及)",
-    any_of("is are was equals je ist beträgt wynosi 为 是"),
-)
+AND = "(?:[Aa]nd|und|oraz|a|i|和|与|及)"
+IS = any_of("is are was equals je ist beträgt wynosi 为 是")
 ALSO_WORDS = any_of("[aikosuvwz] ab an and bad be bei big da die do each find go he hi id if in je")
 HEDGE = any_of(  # these may turn a statement into its opposite, or into a mere attempt
     r"not never \w+n't if would could instead unless or oops wrong tr[yi]* candidate* reject* than"
-    " better but although whereas however ne není kdyby nebo nicht wäre oder nie lub 不"
+    " except better but although whereas however ne není kdyby nebo nicht wäre oder nie lub 不"
 )
+OR = any_of("or nebo oder lub 或 maybe perhaps correction oops")
 STEP = any_of(
     "step stage round pass it iter* question exercise task problem homework assignment sheet part"
     " page hw seminar student no nr id učo krok* kol[oe] úloh[ay] úkol lesson příklad schritt"
@@ -40,13 +39,11 @@ STEP = any_of(
 )
 COUNTED = any_of(
     r"clusters groups points? objects members values segments parts steps rounds? pass(?:es)? d\.?p"
-    r" iterations? merges(?!\s\w) splits(?!\s\w) distances decimals? cluster(?!\s?[\d({]) possib*"
-    r" components shluk[yů] skupiny? bod[yů] úsek[yů] krok[yů] krocích itera* desetinn* singletons"
-    r" gruppen punkte schritten? runden \w*stellen skupie* grupy? punkt(?:y|ów) miejsc*"
+    r" iterations? merges(?!\s\w) splits(?!\s\w) closest distances decimals? cluster(?!\s?[\d({])"
+    r" possib* components shluk[yů] skupiny? bod[yů] úsek[yů] krok[yů] krocích itera* desetinn*"
+    r" singletons gruppen punkte schritten? runden \w*stellen skupie* grupy? punkt(?:y|ów) miejsc*"
 ).replace(f"w{ENDING}", "w*")
-PART = any_of(
-    "cluster* group* class* segment* period* shluk* skupi* grup* úsek* abschnitt* [ck]omp*"
-)
+PART = any_of("cluster* group* class* segment* period* shluk* skupi* grup* úsek* abschn* [ck]omp*")
 CENTRE = any_of(
     "[cz]ent[er]* means? averages? střed* těžiš* schwerp* mittel* śr[oe]d* průměr* medián*"
     " 中心 质心 均值 中位数"
@@ -59,15 +56,18 @@ MERGING = any_of(
     "merg* join* fus* combin* link(?:s|ed)? add* form* attach* connect* together sloučí* slouč*"
     " spoj* při[dp]* verein* verbind* verschm* zusammen* (?:po|do)?[łl]ącz* 合 并 加"
 )
-HEIGHT = any_of("h height level diam* výš* úrov* höhe wysoko* 高度")
-DISTANCE = (
-    r"(?:(?i:d|θ|dist\w*?|s|sim\w*?|smc|j|jaccard)²?)(?= ?\([^=]*[)\d] ?[=:]|_|[A-Z\d]{2} ?=)"
+AT = any_of(
+    "at h height level diam* výš* úrov* höhe wysoko* 高度"
+    " distance bei abstand vzdál* odleg* 距离 similarity podob* ähnlichkeit 相似"
 )
+THEN = any_of("then so but followed next finally while which because since pak dann potem 然后")
+DISTANCE = r"(?i:d|θ|dist\w*?|s|sim\w*?|smc|j|jaccard)²?(?= ?\([^=]*[)\d] ?[=:]|_|[A-Z\d]{2} ?=)"
 SIGN_OFF = (  # with nothing to mark in it, or a signature such as "E. F. Carter 20481" or "Eva, 3B"
-    rf"(?!.*(?:[={{+]|\d[.,]\d|\b{CRITERION} )).*(?i:thank|regards|greetings|cheers|sent from|name:"
-    r"|submitted|d[ěe]kuj|d[íi]ky|pozdra|danke|gr[üu][ßs]|dzi[ęe]k|谢谢).*"
+    rf"(?!.*(?:[={{+]|\d[.,]\d|\b{CRITERION} )).*(?i:thank|regards|wishes|greetings|cheers"
+    r"|sent from|name:|\bid \d{4}|submitted|d[ěe]kuj|díky|pozdra|danke|gr[üu][ßs]|dzi[ęe]k|谢谢).*"
     rf"|(?:[A-ZÀ-Ž]\. ?)++[A-ZÀ-Ž][a-zà-ž]+,? ?(?:\d{{5,}})?|{LETTER}{{3,}},? \d[A-Z]"
 )
+FULL_STOP = r"(?<=[^\s.])(?<!(?<!, )\b[a-z])[.!] +(?=[A-ZÀ-Ž\u2e80-\U000fffff]|\w[\d(])(?![^(]*\))"
 WHOLE = r"(?<![\w√/^*-])(?<!\d[.,])(?<!= )\d++(?![.,]\d)"
 REWRITES = {
     r"\\sqrt\{([^{}]*)\}": r"√(\1)",
@@ -75,27 +75,24 @@ REWRITES = {
     r"\\(?:hat|bar|text|math\w\w) ?\{([^{}]*)\}|\\(?:hat|bar|left|right)\b|[\u0302\u0304]": r"\1",
     r"(?i)\b(?:(?:square )?root of|square root|(?<![>→] )(?<!the )root) +(?=[\d(])": "√",
     r"(?i)\bsqrt *(?=[\d(])|√ +": "√",
+    r"(?<== \d) (?=√)|\bn ?- ?1\b": "",
     r"\\approx|~=?|≐": "=",
     r"\\cup\b": "+",
-    r"^\[(\[[^][]*\],?)$|^(\[[^][]*\])\]$": r"\1\2",  # the ends of a list of lists on several lines
-    r"\b([Aa]ll) \d+(?= [a-z]{3,}s\b)": r"\1",
     r"(?:(?<=[a-z]{3} )|(?<=[(=])|(?<== ))\+(?=\d)": "",  # the sign of a number
-    rf"\b({HEIGHT}) ?= ?d\([^=]*\) ?=": r"\1 =",  # the pair that gives it is only a reason
-    r"\|([A-Z]{2})\|(?= ?=)": r"\1",  # the length of the segment AB
     r"-+>|=+>|[⇒⟹⟶]|\\(?:to|[rR]ightarrow)\b": "→",
-    r"(?<=\w)(?:\.\.+|…)(?=\w)": "-",
+    r"(?<=\w)(?:\.\.+|…|, ?(?:\.\.+|…) ?, ?)(?=\w)": "-",
     r"_\{(\w+)\}|_(?=\d)|(?<=\d)\{(,)\}|(?<=\bL)\[[pPb]?(\(\d+, ?\d+\))\]": r"\1\2\3",
     r"\*\*(?![\d(-])|(?<![\w)])\*\*|[$\\`]|(?:^|\s)#.*|\s[:;]-?\)$": "",  # markup and comments
     r"(?:\^|\*\*)2(?!\d)": "²",
     r"(?<=[^\W\d])(?<![A-Z])(\d)²": r"²\1",  # σ1² as σ²1
     r"^(?:[-*•] +)?(?:\d+[.)] |\d+\)|[a-z]\) |[ivx]+\) |[IVX]+[.)] |Q\d+\b)?": "",  # counters
-    r"^\(\d\) (?![({\[+|])(?=.*[-+({]|.*\w \w+ \w)": "",
-    r"\b\d\d?(\. ?|/)\d\d?\1\d{4}\b|\b\d{4}-\d\d-\d\d\b": "",  # dates
+    r"\b\d\d?(\. ?|/)\d\d?\1\d{4}\b|\b\d{4}-\d\d-\d\d\b|^\d+\.? \w{3,} 20\d\d$": "",  # dates
     r"第 ?\d+ ?[步轮次题]|(?:步骤|迭代) ?\d+|\d+ ?(?:个|轮|次|类|段)(?!\d)": " ",
+    rf"^{STEP} \d+\.\d+$": "",
     rf"\b({STEP})\b[.:]? ?#?{WHOLE}[a-z]?\b(?![/√]| ?[+|] ?[\d({{]| {JOINING} [\d({{])": r"\1",
     rf"{WHOLE}(?:(?:st|nd|rd|th)\b|\.(?= {STEP}\b)|(?= (?:(?!{JOINING})[a-z]+ )?{COUNTED}\b))": "",
     # "Cluster 1" becomes one word; but in "mean 2" the number may be the mean itself.
-    rf"\b({PART}|(?<=to ){CENTRE}|{CENTRE}(?= \d ?(?:[:=({{]|is))) (\d)\b(?![.,]\d)": r"\1\2",
+    rf"\b({PART}|(?:to|from) {CENTRE}|{CENTRE}(?= \d ?(?:[:=({{]|is))) (\d)\b(?![.,]\d)": r"\1\2",
     rf"\b({PART}) (?:I+|[A-Z])(?= ?: ?\d)|\([kKn] ?= ?\d+\)|\b[kKn] ?= ?\d+\b(?![.,]\d)": r"\1",
 }
 
@@ -109,11 +106,11 @@ def without_markup(line: str) -> str:
 
 def may_be_word(label: str, before: str, after: str, bracketed: bool) -> bool:
     """Whether a label may be a part of the sentence, as in "I get a pair" or "h = 3"."""
-    if re.search(r"[+|∪&] ?$", before) or re.match(r" ?[+|∪&]", after):
+    if re.search(r"[+|∪&] ?$", before) or re.match(r" ?[+|∪&]| (?:and|und|oraz) ", after):
         return False
     if not re.fullmatch(ALSO_WORDS, label) or (len(label) > 1 and label.isupper()):
         return label.islower() and not bracketed and bool(re.match(" ?=", after))
-    if re.match(rf",? (?!(?:at|is|was|has|merges|goes|wird|się)\b|{JOINING}){LETTER}{{2}}", after):
+    if re.match(rf",? (?!(?:at|[a-z]+s|wird|się)\b|{JOINING}){LETTER}{{2}}", after):
         return label == "I" or label.islower() or not re.search(r"\w[^.:!]*$", before)
     is_between = re.search(r"[\w)}\],] $", before) and re.match(r" [\w({\[=]|=", after)
     return bool(is_between) and label.islower() and not bracketed

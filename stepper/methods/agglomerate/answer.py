@@ -24,7 +24,7 @@ from stepper.homework.notes import Note, Term
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers.arithmetic import is_among
 from stepper.homework.readers.sheet import TypedSheet
-from stepper.homework.rubric import Reader, Way, mistaken, rare
+from stepper.homework.rubric import Way, mistaken, rare
 from stepper.measures.linkages import FOR_SIMILARITIES, GEOMETRIC, RULES, Linkage
 from stepper.methods.agglomerate.judging import TreeJudge
 from stepper.methods.agglomerate.merging import Matrix, MergingRules
@@ -66,19 +66,14 @@ class TreeRubric(TreeJudge):
         ]
         return AnswerForm(names, sections, draw="tree", falling=self.rules.falling)
 
-    def readers(self) -> Sequence[Reader]:
-        return [
-            lambda sheet: self._reader(sheet).read(),
-            lambda sheet: MergeReader(sheet, self.trace, choosy=True).read(),
-            lambda sheet: self._reader(sheet).read(backwards=True),
-            lambda sheet: self._reader(sheet).read_prose(self.solution),
-        ]
+    def read_text(self, sheet: TypedSheet) -> Answer:
+        return MergeReader(sheet, self.trace).read()
+
+    def retold(self, sheet: TypedSheet) -> Answer:
+        return MergeReader(sheet, self.trace).retold(self.solution)
 
     def read_values(self, values: Any) -> Answer:
-        return self._reader(TypedSheet("", self.labels)).read_values(values)
-
-    def _reader(self, sheet: TypedSheet) -> MergeReader:
-        return MergeReader(sheet, self.trace)
+        return MergeReader(TypedSheet("", self.labels), self.trace).read_values(values)
 
     def facts(self) -> Iterator[Any]:
         """Every matrix on each scale of heights, the branches, and the clusters' centres."""

@@ -9,7 +9,7 @@ from stepper.core.data import is_list
 from stepper.homework.form import Answer, AnswerForm, FormSection, NumberField, TableField
 from stepper.homework.notes import Note
 from stepper.homework.quantities import NamedNumber, QuantitiesRubric, Values
-from stepper.homework.readers.statements import Statement
+from stepper.homework.readers.phrases import Statement
 from stepper.homework.readers.values import number_of, numbers_of
 from stepper.homework.rubric import Way, mistaken, rare
 from stepper.measures.contingency import Contingency, PairCounts, normalised, pairs_among
@@ -91,7 +91,7 @@ class AgreementRubric(QuantitiesRubric[str | None]):
         return AnswerForm(self.labels.names, sections)
 
     def meaning(self, statement: Statement) -> str | None:
-        key, before, subject, _ = statement
+        key, before, subject, *_ = statement
         heading = before if before.has("^[on]:?$") else before.only("c")
         rows = [*self.clusters_in(subject), *self.clusters_in(heading)]
         if key == "entropy" and rows:
@@ -105,10 +105,10 @@ class AgreementRubric(QuantitiesRubric[str | None]):
     def clusters_in(self, tokens: Any) -> Iterator[int]:
         """A row goes by its head, or as C2 or "cluster 2"."""
         for token in tokens.flat:
-            if token.groups and not token.doubtful:
+            if token.groups and token.kind not in "w&":
                 yield token.groups[0][0]
-            elif token.index is not None:
-                row = self.labels.rows.get(str(token.index + 1), token.index)
+            elif token.ordinal is not None:
+                row = self.labels.rows.get(str(token.ordinal + 1), token.ordinal)
                 yield from [row] if 0 <= row < len(self.labels) else []
 
     def read_values(self, values: Any) -> Answer:

@@ -15,8 +15,8 @@ from stepper.homework.notes import Note, Unreadable
 from stepper.homework.numerals import Numeral
 from stepper.homework.quantities import NamedNumber, QuantitiesRubric, Values
 from stepper.homework.readers.matrices import typed_matrix
+from stepper.homework.readers.phrases import Statement
 from stepper.homework.readers.sheet import TypedSheet, put
-from stepper.homework.readers.statements import Statement
 from stepper.homework.readers.values import Between, matrix_of, number_of
 from stepper.homework.recipes import GivenTable, Preparation
 from stepper.homework.rubric import Way, mistaken
@@ -78,7 +78,7 @@ class CopheneticRubric(QuantitiesRubric[CopheneticRules]):
         found, distances = list[Between](), self.source.matrices(self.rules.recipe)[0]
 
         def read_matrix(_: object) -> None:
-            cells = typed_matrix(sheet, self.objects)
+            cells = typed_matrix(sheet, self.objects, {})
             if not all(abs(distances[a[0], b[0]] - x.value) < 0.051 for a, b, x in cells):
                 found.extend(cells)
 

@@ -22,8 +22,9 @@ from stepper.homework.form import (
     first_row,
 )
 from stepper.homework.notes import Note
+from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.recipes import GivenTable, Preparation
-from stepper.homework.rubric import Reader, TraceRubric, Way, mistaken
+from stepper.homework.rubric import TraceRubric, Way, mistaken
 from stepper.homework.tolerance import NOISE, places_for, rounded, written
 from stepper.homework.verdicts import FollowThrough, Verdict, missing, on_strays, right, wrong
 from stepper.methods.dbscan.fast import Flags, clusters_near
@@ -64,9 +65,8 @@ class DensityRubric(TraceRubric[DensityRules]):
         drawn = data if self.source.is_table else None
         return AnswerForm(names, sections, draw="partition", data=drawn)
 
-    def readers(self) -> Sequence[Reader]:
-        distances, near = self._matrices(self.rules)[0], self._near(self.rules)
-        return [lambda sheet: DensityReader(sheet, near).read(distances)]
+    def read_text(self, sheet: TypedSheet) -> Answer:
+        return DensityReader(sheet, self._near(self.rules).sum(axis=1), self.rules.enough).read()
 
     def read_values(self, values: Any) -> Answer:
         return {"result": [{"clusters": clusters_of(self.labels, values)}]}

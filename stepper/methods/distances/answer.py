@@ -2,24 +2,24 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import Any
 
 from stepper.homework.form import Answer, AnswerForm, FormSection, TableField, first_row
 from stepper.homework.notes import Note, Unreadable
-from stepper.homework.readers.matrices import cells_in, typed_matrix
+from stepper.homework.readers.matrices import sides_of, typed_matrix
+from stepper.homework.readers.phrases import statements
+from stepper.homework.readers.retelling import Due, Retelling
 from stepper.homework.readers.sheet import TypedSheet, put
-from stepper.homework.readers.statements import labelled
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.values import Between, Cells, matrix_of
+from stepper.homework.readers.values import Between, Cells, matrix_of, number_of
 from stepper.homework.readers.wording import DISTANCE
 from stepper.homework.recipes import GivenTable, Preparation
-from stepper.homework.rubric import Reader, TraceRubric, Way
+from stepper.homework.rubric import TraceRubric, Way
 from stepper.homework.tolerance import places_for, written
 from stepper.homework.verdicts import Entry, FollowThrough, Verdict, missing, on_entries
 
 SPELLINGS = {"d": DISTANCE}
-PAIR_AND_NUMBER = "(?:o[-,;w]?o|[ob])w{0,2}[:=;]?n(?:;?n$)?"  # over kinds of token: A-B: 3.61
 
 
 class DistancesRubric(TraceRubric[Preparation]):
@@ -39,26 +39,50 @@ class DistancesRubric(TraceRubric[Preparation]):
         )
         return AnswerForm(self.labels.names, [FormSection("matrix", [table])])
 
-    def readers(self) -> Sequence[Reader]:
-        return [self._typed, self.in_order]
-
-    def _typed(self, sheet: TypedSheet) -> Answer:
+    def read_text(self, sheet: TypedSheet) -> Answer:
         cells = Cells()
 
         def read(tokens: Tokens) -> None:
-            found = typed_matrix(sheet, self.objects) or cells_in(sheet, tokens)
-            lead, row = labelled(rest := sheet.rest(tokens))
-            if lead and rest.has("o.*n.*o"):  # from A it is 5 to B
-                found.append(Between(lead, row[0][0], sheet.number(rest)))
-                sheet.take(rest.only("o"))
-            for run in sheet.rest(rest).find(PAIR_AND_NUMBER):
-                rows = run[:-1].only("ob").members
-                found.append(Between(rows[:1], rows[1:], sheet.number(run[-1:])))
-                sheet.take(run)
+            found = typed_matrix(sheet, self.objects, {})
+            for said in statements(sheet.rest(tokens)):
+                if len(sides := sides_of(said.objects or said.subject)) == 2:
+                    found.append(Between(sides[0], sides[1], sheet.number(said.values)))
+                    sheet.take(said.objects or said.subject)
             _fill(cells, found, self.exact[0, 0])
 
+        _fill(cells, self._bare_matrix(sheet), self.exact[0, 0])
         sheet.read_each(read)
         return {"matrix": [{"distances": cells} if cells else {}]}
+
+    def _bare_matrix(self, sheet: TypedSheet) -> list[Between]:
+        """Take a square or a triangle that has no heads."""
+        lines = [own.as_numbers() for _, own in sheet.sentences if own.as_numbers().has("n")]
+        if any(line.has("[^n,;]") for line in lines):
+            return []
+        rows = [[x.text for x in min(sheet.readings(line), key=len, default=[])] for line in lines]
+        try:
+            cells = matrix_of(self.labels, rows, self.objects)
+        except Unreadable:
+            return []
+        sheet.take(token for line in lines for token in line)
+        is_square = {*map(len, rows)} == {len(self.objects)}
+        diagonal = ((own, rows[own[0]][own[0]]) for own in self.objects if is_square)
+        return cells + [Between(own, own, number_of(text)) for own, text in diagonal]
+
+    def retold(self, sheet: TypedSheet) -> Answer:
+        """A matrix or a named cell can be read alone, so neither is retold."""
+        self._bare_matrix(sheet)
+        sheet.read_each(lambda _: typed_matrix(sheet, self.objects, {}))
+        sheet.read_each(lambda tokens: sheet.take(sum(tokens.find("q[bc]=n"), Tokens())))
+        right = self.solution["matrix"][0]["distances"]
+        dues = {at: Due(at, number, at, at) for at, number in right.items()}
+        square = [dues[min(at), max(at)] for at in permutations(range(len(self.labels)), 2)]
+        cells = (text := Retelling(sheet)).table([*dues.values()], square)
+        for said in text.rest:  # a second value for a cell
+            is_cell = len(said.beside) == 2 or said.statement.values.has("^n.*n")
+            if is_cell and said.number.value != round(self.exact[0, 0]):
+                raise Unreadable("cell")
+        return {"matrix": [{"distances": cells}]}
 
     def read_values(self, values: Any) -> Answer:
         cells = _fill({}, matrix_of(self.labels, values, self.objects), self.exact[0, 0])

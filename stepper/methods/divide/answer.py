@@ -21,9 +21,11 @@ from stepper.homework.form import (
 )
 from stepper.homework.notes import Note
 from stepper.homework.readers.arithmetic import is_among
+from stepper.homework.readers.retelling import Retelling
+from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.values import each_item, items_of, pair_of
 from stepper.homework.recipes import GivenTable, Preparation
-from stepper.homework.rubric import Reader, TraceRubric, Way
+from stepper.homework.rubric import TraceRubric, Way
 from stepper.homework.tolerance import NOISE, as_typed, places_for, rounded, written
 from stepper.homework.verdicts import (
     Entry,
@@ -34,7 +36,7 @@ from stepper.homework.verdicts import (
     on_entry,
     wrong,
 )
-from stepper.methods.divide.reading import SPELLINGS, read_prose, read_splits
+from stepper.methods.divide.reading import read_splits, retold_splits
 
 MOST_TIES = 12  # splits that are followed from one step
 Split = tuple[Group, ...]  # its two parts
@@ -69,7 +71,6 @@ def splinters(
 
 
 class DivideRubric(TraceRubric[Preparation]):
-    spellings = SPELLINGS
     slips = ("not-widest", "splinter-unfinished", "no-such-cluster", "stopped-early")
 
     def prepare(self) -> None:
@@ -89,12 +90,11 @@ class DivideRubric(TraceRubric[Preparation]):
         splits = FormSection("splits", fields, self.out_of, Note("form.split", n="{n}"))
         return AnswerForm(self.trace.data.names, [splits], start="together", draw="tree")
 
-    def readers(self) -> Sequence[Reader]:
-        distances = self.source.matrices(self.rules)[0]
-        return [
-            lambda sheet: read_splits(sheet, distances),
-            lambda sheet: read_prose(sheet, distances, self.solution),
-        ]
+    def read_text(self, sheet: TypedSheet) -> Answer:
+        return read_splits(sheet)
+
+    def retold(self, sheet: TypedSheet) -> Answer:
+        return retold_splits(Retelling(sheet), self.solution)
 
     def read_values(self, values: Any) -> Answer:
         steps = each_item(items_of(values)[: self.out_of], partial(pair_of, self.labels))

@@ -1,14 +1,15 @@
 """The answer to a k-means task: its fields, its solutions and its known mistakes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from stepper.core.data import Floats
 from stepper.homework.form import (
     Answer,
     AnswerForm,
@@ -22,14 +23,21 @@ from stepper.homework.form import (
 )
 from stepper.homework.notes import Note, Term
 from stepper.homework.readers.arithmetic import is_among
+from stepper.homework.readers.retelling import Retelling
 from stepper.homework.readers.sheet import TypedSheet
-from stepper.homework.rubric import Reader, Way, mistaken, rare
+from stepper.homework.rubric import Way, mistaken, rare
 from stepper.methods.kmeans.judging import (
     KMeansJudge,
     groups_in,
 )
 from stepper.methods.kmeans.passes import Passes, PassRules, RoundState
-from stepper.methods.kmeans.reading import SPELLINGS, RoundReader, rounds_of
+from stepper.methods.kmeans.reading import (
+    SPELLINGS,
+    RoundReader,
+    check_working,
+    retold_rounds,
+    rounds_of,
+)
 
 
 class KMeansRubric(KMeansJudge):
@@ -73,17 +81,35 @@ class KMeansRubric(KMeansJudge):
         drawn = data if not self.rules.recipe.scale else data.with_values(self.fit.points.copy())
         return AnswerForm(data.names, [start, rounds], draw="partition", data=drawn)
 
-    def readers(self) -> Sequence[Reader]:
-        """The distances to the centres fill the form's table, or else are only working."""
-        tables = (True, False) if self.fit.variant == "lloyd" else (False,)
-        return [partial(self._typed, has_table=own) for own in tables]
+    @cached_property
+    def _states(self) -> list[RoundState]:
+        """The start, and how things stand after each move."""
+        return [self._start(self.rules)[1], *next(self._paths(replace(self.rules, line="move")))]
 
-    def _typed(self, sheet: TypedSheet, has_table: bool) -> Answer:
-        passes, first = self._start(self.rules)
-        states = [first, *next(self._paths(replace(self.rules, line="move")))]
-        history = np.array([state.centres for state in states])
-        middle = np.median if self.fit.medians else np.mean
-        return RoundReader(sheet, passes.points, history, middle, has_table).read()
+    def _checked(self, sheet: TypedSheet) -> Floats:
+        """The right centres after each move, once the working that has no field is checked."""
+        history = np.array([state.centres for state in self._states])
+        clusters = np.array([state.clusters for state in self._states])
+        placed = clusters[(clusters >= 0).all(axis=1)]
+        movers = np.ptp(placed, axis=0) if len(placed) > 1 else np.ones(len(self.labels))
+        check_working(sheet, self._start(self.rules)[0].points, history, {*np.flatnonzero(movers)})
+        return history
+
+    def read_text(self, sheet: TypedSheet) -> Answer:
+        points, history = self._start(self.rules)[0].points, self._checked(sheet)
+        return RoundReader(sheet, points, history, self.fit.variant == "lloyd").read()
+
+    def retold(self, sheet: TypedSheet) -> Answer:
+        """A text with any numbers must have the centres."""
+        history = self._checked(sheet)
+        text, working = Retelling(sheet), {*self.working}
+        if "distances" in working:
+            return {}
+        working |= {"within_ss" if x.statement.key == "within_ss" else "centres" for x in text.said}
+        earlier = [own for state in self._states[1:] for own in groups_in(state.clusters)]
+        rounds = next(self.solutions(self.rules, working))["rounds"]
+        text.clusters(rounds[-1]["clusters"], earlier)
+        return retold_rounds(text, rounds, history)
 
     def read_values(self, values: Any) -> Answer:
         return rounds_of(self.labels, values, self.fit.k, len(self.fit.data.columns))

@@ -1,6 +1,6 @@
 """Marking k-medoids. A step is a set of medoids with its cost, and the last is the clusters."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -21,9 +21,12 @@ from stepper.homework.form import (
 )
 from stepper.homework.notes import Note
 from stepper.homework.readers.arithmetic import is_among
+from stepper.homework.readers.partitions import check_sums
+from stepper.homework.readers.retelling import Retelling
+from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.values import partition_of
 from stepper.homework.recipes import GivenTable
-from stepper.homework.rubric import Reader, TraceRubric, Way, mistaken
+from stepper.homework.rubric import TraceRubric, Way, mistaken
 from stepper.homework.tolerance import as_typed, places_for, rounded, written
 from stepper.homework.verdicts import (
     Entry,
@@ -38,7 +41,7 @@ from stepper.homework.verdicts import (
     wrong,
 )
 from stepper.methods.kmedoids.choices import Choices, MedoidRules
-from stepper.methods.kmedoids.reading import SPELLINGS, MedoidReader
+from stepper.methods.kmedoids.reading import SPELLINGS, read_rounds, retold_rounds
 
 
 class MedoidsRubric(TraceRubric[MedoidRules]):
@@ -76,8 +79,24 @@ class MedoidsRubric(TraceRubric[MedoidRules]):
         drawn = data if self.source.is_table else None
         return AnswerForm(data.names, sections, draw="partition", data=drawn)
 
-    def readers(self) -> Sequence[Reader]:
-        return [lambda sheet: MedoidReader(sheet, self.trace).read()]
+    def read_text(self, sheet: TypedSheet) -> Answer:
+        return read_rounds(sheet, self.trace.k)
+
+    def retold(self, sheet: TypedSheet) -> Answer:
+        solution, choices = next(self.solutions(self.rules, ["rounds"])), self._choices(self.rules)
+        sets = [tuple(sum(row["medoids"], ())) for row in solution["rounds"]]
+        earlier = [own for medoids in sets for own in next(iter(choices.partitions(medoids)))]
+        check_sums(sheet, {"cost": self._costs_of})
+        solution["rounds"] = solution["rounds"][0 if self.working else -1 :]
+        return retold_rounds(Retelling(sheet), solution, earlier + sets[:-1])
+
+    def _costs_of(self, rows: list[int]) -> list[float]:
+        """With these objects as a cluster, or as the medoids."""
+        near = self.trace.distances[rows]
+        return [
+            near[:, rows].sum(axis=1).min(),
+            near.min(axis=0).sum() * (len(rows) == self.trace.k),
+        ]
 
     def read_values(self, values: Any) -> Answer:
         return {"result": [{"clusters": partition_of(self.labels, values)}]}
@@ -85,7 +104,8 @@ class MedoidsRubric(TraceRubric[MedoidRules]):
     def facts(self) -> Iterator[Any]:
         yield from self.source.facts()
         yield from self._choices(self.rules).costs_met()
-        yield self.trace.distances[list(self.trace.history[-1])].min(axis=0).mean()
+        near = self.trace.distances[list(self.trace.history[-1])]
+        yield from (near.min(axis=0).mean(), np.bincount(near.argmin(axis=0), near.min(axis=0)))
 
     def terms_of(self, result: float, is_sum: bool) -> Iterator[Any]:
         """A cost is added up by object or by cluster."""

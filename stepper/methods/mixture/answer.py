@@ -1,6 +1,6 @@
 """The answer to an EM task: its fields, its solution and its known mistakes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, permutations
@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from stepper.core.partitions import groups_of
 from stepper.homework.form import (
     Answer,
     AnswerForm,
@@ -20,9 +19,10 @@ from stepper.homework.form import (
 )
 from stepper.homework.notes import Note, Unreadable
 from stepper.homework.numerals import Numeral
+from stepper.homework.readers.retelling import Retelling
 from stepper.homework.readers.sheet import TypedSheet, agree, put
 from stepper.homework.readers.values import Cells, as_cells
-from stepper.homework.rubric import Reader, Way, mistaken
+from stepper.homework.rubric import Way, mistaken
 from stepper.homework.tolerance import written
 from stepper.methods.mixture.judging import (
     SYMBOLS,
@@ -32,7 +32,13 @@ from stepper.methods.mixture.judging import (
     log_densities,
     powered,
 )
-from stepper.methods.mixture.reading import SPELLINGS, EstimateReader, Estimates, estimates_of
+from stepper.methods.mixture.reading import (
+    SPELLINGS,
+    EstimateReader,
+    Estimates,
+    estimates_of,
+    retold_estimates,
+)
 
 
 class MixtureRubric(MixtureJudge):
@@ -100,17 +106,13 @@ class MixtureRubric(MixtureJudge):
         ]
         return {len(cells): cells for cells in lists}
 
-    def readers(self) -> Sequence[Reader]:
-        return [self._typed, self.in_order]
+    def read_text(self, sheet: TypedSheet) -> Answer:
+        return self._answer(EstimateReader(sheet, self.fit.k, self._counts).read())
 
-    def _typed(self, sheet: TypedSheet) -> Answer:
-        """The likeliest component of each object is only a remark, if it is right."""
-        ways = (self.fit.labels.to_numpy(), self._iterated(self.rules)[0].argmax(axis=1))
-        hard = [set(group) for clusters in ways for group in groups_of(clusters)]
-        for token in (token for _, tokens in sheet.sentences for token in tokens):
-            if token.text[:1] == "{" and set(token.members) in hard:
-                sheet.take([token], numbers=True)
-        return self._answer(EstimateReader(sheet, self.fit.data, self.fit.k, self._counts).read())
+    def retold(self, sheet: TypedSheet) -> Answer:
+        text = Retelling(sheet)
+        working = [*self.working, *(said.statement.key for said in text.said)]
+        return {"iteration": [retold_estimates(text, self._row(self.rules, working))]}
 
     def read_values(self, values: Any) -> Answer:
         return self._answer(estimates_of(self.fit.data, values, self.fit.k, self._counts))

@@ -1,16 +1,17 @@
 """The answer to a neighbour-joining task: its fields, its solutions and its known mistakes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
 from stepper.homework.form import Answer, AnswerForm, FormSection, ObjectsField, Row, TableField
 from stepper.homework.notes import Note
+from stepper.homework.readers.retelling import Retelling
 from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.values import Cells
-from stepper.homework.rubric import Reader, Way, mistaken, rare
+from stepper.homework.rubric import Way, mistaken, rare
 from stepper.methods.neighbour_joining.judging import JoiningJudge
-from stepper.methods.neighbour_joining.reading import SPELLINGS, JoinReader
+from stepper.methods.neighbour_joining.reading import SPELLINGS, JoinReader, retold_joins
 from stepper.methods.neighbour_joining.star import JoiningRules, Pair, Star
 
 
@@ -41,8 +42,11 @@ class JoiningRubric(JoiningJudge):
         ]
         return AnswerForm(names, sections, draw="unrooted")
 
-    def readers(self) -> Sequence[Reader]:
-        return [lambda sheet: self._reader(sheet).read()]
+    def read_text(self, sheet: TypedSheet) -> Answer:
+        return self._reader(sheet).read()
+
+    def retold(self, sheet: TypedSheet) -> Answer:
+        return retold_joins(Retelling(sheet), self.solution)
 
     def read_values(self, values: Any) -> Answer:
         return self._reader(TypedSheet("", self.labels)).read_values(values)

@@ -1,19 +1,20 @@
 """Reading neighbour joining: joins, the numbers stated round them, or a whole tree."""
 
-from contextlib import suppress
-from itertools import chain, combinations
+from copy import deepcopy
+from itertools import combinations, pairwise
 from typing import Any
 
 from stepper.core.data import is_list
-from stepper.homework.form import Answer, Group, Row
+from stepper.homework.form import Answer, Group, OwnClusters, Row
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral
-from stepper.homework.readers.matrices import cells_in, typed_matrix
+from stepper.homework.readers.matrices import typed_matrix
 from stepper.homework.readers.newick import Clade, newick_file
+from stepper.homework.readers.phrases import Statement, statements
+from stepper.homework.readers.retelling import Due, Retelling
 from stepper.homework.readers.sheet import TypedSheet, is_near, put
-from stepper.homework.readers.statements import Statement, labelled, statements
-from stepper.homework.readers.tokens import Token, Tokens
-from stepper.homework.readers.trees import BRANCH, TreeReader
+from stepper.homework.readers.tokens import Tokens
+from stepper.homework.readers.trees import TreeReader
 from stepper.homework.readers.values import Between
 from stepper.homework.readers.wording import MERGING, any_of
 from stepper.methods.neighbour_joining.splits import Splits, tree_of_branches
@@ -24,12 +25,12 @@ SPELLINGS = {
     "sums": r"[rRS]|[uU](?=[(_])|" + any_of("sums? totals? divergen* souč* 行和"),
     "q": "[QM]|q",
     "d": r"[dDδ](?=[(_]|\w\w ?=)|" + any_of("distances?"),
-    "branches": rf"[ℓlLbv](?=[(_])|{BRANCH}|internal|inner",
+    "branches": r"[ℓlLbv](?=[(_])|"
+    + any_of("branch* limbs? edges? lengths? vět[ev]* äst* ga[łl][ąę]* 枝"),
 }
 JOINING = f"{MERGING}|" + any_of(
     "neighbou?r* pair* pick* choose take cherr* soused* dvojic* nachbar* sąsiad* 连 邻"
 )
-THAT_NODE = any_of("their this that")
 NAME = r"(?![IQMnr]$)[^\W\d]'?\d{0,3}"
 
 
@@ -44,7 +45,6 @@ class JoinReader(TreeReader):
     def read(self) -> Answer:
         if self.sheet.tree:
             self._whole_tree(self.sheet.tree)
-        self._edge_list()
         self.sheet.read_each(self._sentence)
         return self._answer()
 
@@ -61,103 +61,50 @@ class JoinReader(TreeReader):
             raise Unreadable("branch")
         return {"joins": joins, "last": [self.branches_of(list(self.own))]}
 
-    def _edge_list(self) -> None:
-        """All the branches in any order, each by its two ends, as in `A - u: 2`."""
-        lines = (tokens for _, tokens in self.sheet.sentences if not tokens.says(JOINING))
-        runs = [run for line in lines for run in line.find("[owc][-,>][owc][:=;]?n")]
-        if len(runs) == 2 * len(self.labels) - 3:
-            ends = [
-                [self.labels.show(x.members) if x.members else x.text for x in run] for run in runs
-            ]
-            with suppress(Unreadable):
-                self._whole_tree(tree_of_branches(self.labels, [[x[0], x[2], x[-1]] for x in ends]))
-                self.sheet.take(sum(runs, Tokens()), numbers=True)
-
-    def _nodes(self, tokens: Tokens) -> list[Group]:
-        """Brackets are opened unless they are a node, and so are objects that are run together."""
-        found: list[Group] = []
-        for token in tokens.spelt_out(self.named):
-            members = tuple(sorted(token.members))
-            is_node = self.level_of(members) is not None
-            found += [members] if is_node else self._nodes(token.inner) or self.own.holding(members)
-        return list(dict.fromkeys(found))
-
-    def _inner(self, group: Group) -> Group:
-        """The node whose branch has these objects on one side."""
-        beyond = tuple(row for row in range(len(self.labels)) if row not in group)
-        return beyond if beyond in self.own else group
-
-    def _names(self, tokens: Tokens) -> list[str]:
-        """The names of nodes that have not been met yet."""
-        words = (token for token in tokens.spelt_out(self.named).flat.only("wc") if not token.key)
-        return [word.text for word in words if word.says(NAME)]
-
     def _sentence(self, tokens: Tokens) -> None:
         sheet = self.sheet
         for left, right, number in typed_matrix(sheet, self.levels[-1], self.named):
             self._state("q" if number.value < 0 else "d", [left, right], number)
         for tree in self.tree_in(tokens):
             self._whole_tree(tree)
-        opened = (
-            [Token(",", ","), *t.inner] if t.inner.has("[:o]n") else [t] for t in sheet.rest(tokens)
-        )
-        tokens = Tokens(chain(*opened))
-        said = [
-            own._replace(key="") if own.key == "q" and _is_length(own) else own
-            for own in statements(sheet, tokens, headings=True)
-        ]
+        said = list(statements(tokens := sheet.rest(tokens)))
         for own in (own for own in said if own.key in ("sums", "q")):  # of the star before the join
             self._statement(own)
-        self._join_in(tokens, said)
-        if tokens.says("(?i)distances?|from") and not tokens.has("[=>+-]"):  # "U is 5 from C"
-            for left, right, number in cells_in(sheet, tokens.spelt_out(self.named)):
-                self._state("d", [left, right], number)
-        start = next((at for at, token in enumerate(tokens) if token.key == "branches"), None)
-        if start is not None and (tail := tokens[start:].spelt_out(self.named)).has("^w+:?nw+[ob]"):
-            for group, pair in labelled(tail)[1]:  # "1 to D and 6 to E"
-                sheet.guess("branch")
-                self._state("", [self._inner(group)], sheet.number(pair[1:]))
-                sheet.take(pair)
+        self._join_in(tokens)
         for own in (own for own in said if own.key != "working" and sheet.rest(own.values)):
             self._statement(own)
 
-    def _join_in(self, tokens: Tokens, said: list[Statement]) -> None:
-        """Make the join that a sentence names, or two, as in "A joins B, and C joins D"."""
-        prose = tokens.without(run for run in tokens.runs("w[bo](?==)") if tokens[run.start].key)
-        prose = prose[: prose.index(said[0].values[0])] if said and said[0].values[1:] else prose
-        ways = (self._nodes(own) for own in (prose.only("obwc"), prose, tokens))
-        free = ([node for node in own if node in self.own] for own in ways)
-        nodes = next((own for own in free if own[1:]), [])
-        if self.rows and prose.says(THAT_NODE) and len(named := self._nodes(prose)) == 1:
-            self.sheet.guess("pair")
-            nodes = list(dict.fromkeys([self.own.newest, *named]))
-        if nodes[1:] and (prose.has("[+>]|^[wc]=b") or prose.says(JOINING)):
+    def _nodes(self, tokens: Tokens) -> list[Group]:
+        """Brackets are opened unless they are a node, and so are objects that are run together."""
+        found: list[Group] = []
+        for token in tokens.spelt_out(self.named):
+            members = tuple(sorted(token.members)) if token.kind not in "np" else ()
+            is_node = self.has(members)
+            inner = self._nodes(token.inner) if token.inner else []
+            found += [members] if is_node else inner or self.own.holding(members)
+        return list(dict.fromkeys(found))
+
+    def _names(self, tokens: Tokens) -> list[str]:
+        """The names of nodes that have not been met yet."""
+        words = tokens.spelt_out(self.named).flat.only("wcx")
+        return [word.text for word in words if word.says(NAME) and not word.groups]
+
+    def _join_in(self, tokens: Tokens) -> None:
+        nodes = [node for node in self._nodes(tokens) if node in self.own]
+        if nodes[1:] and (tokens.has("[+>]|^[wc]=b") or tokens.says(JOINING)):
             self.order = nodes[:3] if len(self.own) == 3 else nodes[:2]
-            self.sheet.heading = "branches"
-            if len(self.own) == 3 or len(nodes) == 3:
-                return
-            if len(nodes) % 2:  # "with C in the middle"
-                self.sheet.guess("pair")
-            for left, right in zip(nodes[::2], nodes[1::2], strict=False):
-                if len(self.own) > 3:
-                    self.join(left, right)
-            self.sheet.take(prose.only("ob"))
-        elif not (self.rows and prose.says("(?i)call.*|name.*")):
-            return
-        self.named |= dict.fromkeys(
-            (self._names(prose.only("wc")) or self._names(tokens.only("c")))[-1:], self.own.newest
-        )
+            if len(self.own) > 3:
+                self.join(*nodes[:2])
+                self.named |= dict.fromkeys(self._names(tokens)[:1], self.own.newest)
+            self.sheet.take(tokens.only("ob"))
 
     def _statement(self, said: Statement) -> None:
         """`Q(a, b) = -50`, `a - u: 2` or `a 2`; or a list, in the order of the nodes."""
-        key, count, star = said.key, len(said.values.flat.only("n")), list(self.own)
-        head = said.subject if self._nodes(said.subject) else said.before
-        head = head.marked(";", JOINING).find("[^,;:]*:?$")[0] if len(said.values) == 1 else head
-        nodes = self._nodes(head if head.has("-") else head.only("obwcn")) or self._nodes(head)
-        order = nodes if len(nodes) == count and len(self.own) == 3 else self.order
-        lists = {"sums": 1, "q": 2}  # how many nodes each number is of
-        heads = [*combinations(star if key in lists else order, lists.get(key, 1))]
-        free = [node for node in (*self.order, self.own.newest) if node not in self.branches]
+        key, count = said.key, len(said.values.flat.only("n"))
+        head = said.subject if self._nodes(said.subject) else said.clause
+        nodes, lists = self._nodes(head), {"sums": 1, "q": 2}  # how many nodes each number is of
+        order = list(self.own) if key in lists else nodes if len(nodes) == count else self.order
+        heads = [*combinations(order, lists.get(key, 1))]
         if heads[1:] and (numbers := self.sheet.numbers(said.values, len(heads))):
             for own, number in zip(heads, numbers, strict=True):
                 self._state(key if key in lists else "", [*own], number)
@@ -166,9 +113,6 @@ class JoinReader(TreeReader):
             above = [sum(row["pair"], ()) for row in self.rows if nodes[-1] in row["pair"]]
             for name in self._names(head)[-1:] if above and key not in lists else ():
                 self.named[name] = tuple(sorted(above[0]))
-        elif key == "branches" and self.rows and free:  # the one branch that has no length yet
-            self.sheet.guess("branch")
-            self._state(key, free[:1], self.sheet.number(said.values))
         else:
             return
         self.sheet.take(head)
@@ -206,6 +150,18 @@ class JoinReader(TreeReader):
                 put(self.branches, node, length)
 
 
-def _is_length(said: Statement) -> bool:
-    """Q is negative, so a positive number that only follows it is something else."""
-    return not (said.subject or said.values[0].text.startswith("-"))
+def retold_joins(text: Retelling, solution: Answer) -> Answer:
+    """A leaf must be named with its branch, and next to the leaf that it is joined with."""
+    told, own, branches = deepcopy(solution), OwnClusters(len(text.everyone)), []
+    named = Tokens(text.lists).flat.only("o").members
+    for row in (*told.get("joins", []), *told["last"]):
+        branches += [(own.of[cell[1]], row["branches"], cell) for cell in row["branches"]]
+        own.join(row.get("pair", []))
+        if len(own.newest) == 2 and {*own.newest} not in map(set, pairwise(named)):
+            raise Unreadable("pair")
+    for side, table, cell in sorted(branches, key=lambda branch: len(branch[0])):
+        beyond = tuple(row for row in text.everyone if row not in side)
+        about = min(side, beyond, key=len) if len(side) != len(beyond) else text.everyone
+        due = Due(0, table[cell], about, () if side[1:] else side)
+        table[cell], text.said = text.told([[due]])[0].number, text.rest
+    return told

@@ -1,8 +1,8 @@
 """The answer to a splitting task: its fields, its solutions and its known mistakes."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from stepper.homework.form import (
     AnswerForm,
     FormField,
     FormSection,
-    Group,
     NumberField,
     PartitionField,
     Row,
@@ -21,10 +20,14 @@ from stepper.homework.form import (
 )
 from stepper.homework.notes import Note
 from stepper.homework.readers.arithmetic import is_among
+from stepper.homework.readers.partitions import check_sums
+from stepper.homework.readers.retelling import Retelling
 from stepper.homework.readers.sheet import TypedSheet
-from stepper.homework.rubric import Reader, Way, mistaken
+from stepper.homework.rubric import Way, mistaken
 from stepper.methods.optimal_split.judging import SplitJudge, SplitRules
-from stepper.methods.optimal_split.reading import SPELLINGS, SplitReader
+from stepper.methods.optimal_split.reading import SPELLINGS, SplitReader, retold_split
+
+MOST_TRIED = 100  # splits that a student may have added up by hand
 
 
 class SplitRubric(SplitJudge):
@@ -67,18 +70,24 @@ class SplitRubric(SplitJudge):
             self.split.given.names, sections, draw="partition", data=self.source.given
         )
 
-    def readers(self) -> Sequence[Reader]:
-        return [lambda sheet: self._reader(sheet).read(self._loss_of)]
+    def read_text(self, sheet: TypedSheet) -> Answer:
+        return SplitReader(sheet, self.split.k).read()
+
+    def retold(self, sheet: TypedSheet) -> Answer:
+        """Any run of neighbours may have been tried as a segment."""
+        order = self._tables(self.rules).order.tolist()
+        runs = [tuple(sorted(order[i:j])) for i, j in combinations(range(len(order) + 1), 2)]
+        table = self.source.tables(self.rules.recipe)[0]
+        means, sums = (
+            (lambda rows: table[rows].mean(axis=0)),
+            lambda rows: table[rows].var(axis=0).sum() * len(rows),
+        )
+        check_sums(sheet, {"mean": means, "sum": sums})
+        right = next(self.solutions(self.rules, ["within_ss"]))["split"][0]
+        return retold_split(Retelling(sheet), right, runs)
 
     def read_values(self, values: Any) -> Answer:
-        return self._reader(TypedSheet("", self.labels)).read_values(values)
-
-    def _reader(self, sheet: TypedSheet) -> SplitReader:
-        return SplitReader(sheet, self.source.given, self.split.k, self.split.sort)
-
-    def _loss_of(self, groups: list[Group]) -> float:
-        table = self.source.tables(self.rules.recipe)[0]
-        return sum(float(table[list(group)].var(axis=0).sum()) * len(group) for group in groups)
+        return SplitReader(TypedSheet("", self.labels), self.split.k).read_values(values)
 
     def facts(self) -> Iterator[Any]:
         """V and L, the totals that the recursion compares, and the mean of every run."""
@@ -86,6 +95,8 @@ class SplitRubric(SplitJudge):
         table = self.source.tables(self.rules.recipe)[0][tables.order]
         yield from (*self.source.facts(), tables.losses()[0, :, :, None] + tables.v[0], tables.v[0])
         yield [table[i:j].mean(axis=0) for i, j in combinations(range(tables.n + 1), 2)]
+        tried = islice(combinations(range(1, tables.n), self.split.k - 1), MOST_TRIED)
+        yield [tables.loss_of((0, *cuts, tables.n))[0] for cuts in tried]
 
     def terms_of(self, result: float, is_sum: bool) -> Iterator[Any]:
         """The least total is added up by segment, by object, or as the recursion does."""

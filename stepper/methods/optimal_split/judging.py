@@ -121,6 +121,7 @@ class SplitJudge(TraceRubric[SplitRules]):
         self.places = places_for(split.within_ss or split.total_ss)
         self.rules = SplitRules(self.source.recipe, split.sort, split.min_size)
         self.labels, self.values = Labels.of(split.given), split.given.values  # before any sorting
+        self.by_values, self.by_position = split.given, True
 
     def _tables(self, rules: SplitRules) -> Tables:
         return Tables(self.source.tables(rules.recipe), rules, self.split.k, self.places)

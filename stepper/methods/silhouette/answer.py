@@ -1,6 +1,6 @@
 """Marking silhouettes: a, b and s for each object, and then the means."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -13,14 +13,15 @@ from stepper.homework.form import Answer, AnswerForm, FormSection, NumberField, 
 from stepper.homework.notes import Note, Unreadable
 from stepper.homework.numerals import Numeral
 from stepper.homework.quantities import NamedNumber, QuantitiesRubric, Values
-from stepper.homework.readers.matrices import check_given
+from stepper.homework.readers.matrices import object_row
+from stepper.homework.readers.phrases import Statement
+from stepper.homework.readers.retelling import Due, Retelling
 from stepper.homework.readers.sheet import TypedSheet, put
-from stepper.homework.readers.statements import Statement, labelled, object_row, statements
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.values import items_of, number_of, numbers_of
 from stepper.homework.readers.wording import DISTANCE, PART, any_of
 from stepper.homework.recipes import GivenTable, Preparation
-from stepper.homework.rubric import Reader, Way, mistaken
+from stepper.homework.rubric import Way, mistaken
 from stepper.homework.tolerance import places_for, written
 from stepper.measures.silhouette import width_of
 
@@ -78,33 +79,26 @@ class SilhouetteRubric(QuantitiesRubric[SilhouetteRules]):
             sections.append(FormSection("means", means))
         return AnswerForm(self.labels.names, sections)
 
-    def readers(self) -> Sequence[Reader]:
-        return [*super().readers(), self.in_order]
+    def retold(self, sheet: TypedSheet) -> Answer:
+        text, told = Retelling(sheet), dict[Any, Numeral]()
+        for name in self.solution["objects"][0]:
+            rights = (row[name] for row in self.solution["objects"])
+            rows = zip(self.heads, self.rows, rights, strict=True)
+            told |= text.table([Due((name, head), x, [row], [row]) for head, row, x in rows])
+        numbers = {f"{name}({head})": number for (name, head), number in told.items()}
+        for row in self.solution.get("means", []):
+            numbers["mean"] = text.total(row["mean"], "mean")
+        return self.filled(numbers)
 
     def typed(self, sheet: TypedSheet) -> dict[str, Numeral]:
         self._subject = self.rows[0] if len(self.rows) == 1 else None
         self._has_widths = False
-        check_given(sheet, None, self.source.matrices(self.rules.recipe)[0])
-        means: dict[str, Numeral] = {}
-
-        def read_means(line: Tokens) -> None:
-            """A list with a mean for each cluster."""
-            for own in statements(sheet, line):
-                if own.key == "mean" and own.cluster is None and own.head.says(PART):
-                    count = len(self.groups) if own.values.has("n.*n") else 0
-                    for cluster, number in enumerate(sheet.numbers(own.values, count)):
-                        put(means, self._mean_of(cluster), number)
-
-        sheet.read_each(read_means)
-        numbers = super().typed(sheet)
-        for name, number in means.items():
-            put(numbers, name, number)
-        return numbers
+        return super().typed(sheet)
 
     def meaning(self, statement: Statement) -> str | None:
-        key, before, subject, _ = statement
+        key, before, subject, *_ = statement
         tokens = (subject + before).flat
-        clusters = [t.index for t in tokens if t.says(rf"(?:{PART}|[CK]|[簇类])\d+")]
+        clusters = [t.ordinal for t in tokens if t.says(rf"(?:{PART}|[CK]|[簇类])\d+")]
         clusters += [ORDINALS.index(t.text) for t in tokens if t.text in ORDINALS]
         if key == "d":
             return None
@@ -129,39 +123,17 @@ class SilhouetteRubric(QuantitiesRubric[SilhouetteRules]):
         return "mean" if is_all else f"mean(cluster {cluster + 1})"
 
     def unnamed(self, sheet: TypedSheet, line: Tokens, numbers: dict[str, Numeral]) -> bool:
-        """Widths beside their objects or in a list, a row of a table, or a heading."""
-        cut = next((at for at, token in enumerate(line) if token.key == "mean" and at), len(line))
-        (row, rest), (_, pairs), names = object_row(line), labelled(line[:cut]), self.labels.names
-        lists = [own.values for own in statements(sheet, line) if own.key in ("s", "")]
-        if len(pairs) > 1 and not any(token.key in ("a", "b", "d", "other") for token in line):
-            for (own, *_), pair in pairs:
-                put(numbers, f"s({names[own]})", sheet.number(pair[1:]))
-            sheet.take(line[:cut].only("o"))
-            self._has_widths = True
-        elif (
-            row is not None
-            and row in self.rows
-            and not line[0].key
-            and rest.has("^[:=|;>]?(([cn][,;|]?)?n[,;|]?n[,;|]?)?n$")
-        ):
-            if (
-                len(cells := rest.only("cn")) == 4
-            ):  # the first is the object's cluster, or its value
-                known = [self.trace.clusters[row] + 1, *self.source.given.values[row]]
-                sheet.verify(cells[:1], known)
-                sheet.guess("unnamed")
-                rest = cells[1:]
+        """A row of a table, a cluster's mean, or a heading."""
+        row, rest = object_row(line)
+        is_row = row in self.rows and not line[0].key
+        if row is not None and is_row and rest.has("^[:=|;>]?(n[,;|]?n[,;|]?)?n$"):
             for key, number in zip("sba", reversed(sheet.numbers(rest, 3, 1)), strict=False):
-                put(numbers, f"{key}({names[row]})", number)
+                put(numbers, f"{key}({self.labels.names[row]})", number)
             sheet.take(line)
             self._has_widths = True
-        elif self.rows[1:] and lists and (widths := sheet.numbers(lists[0], len(self.rows))):
-            numbers |= {f"s({names[own]})": x for own, x in zip(self.rows, widths, strict=True)}
-            self._has_widths = True
-            numbers |= {"mean": sheet.number(line[cut:])} if line[cut:].has("n") else {}
         elif line.has("^c[:=]n$") and line.says(rf"{PART}\d+"):
-            put(numbers, self._mean_of(line[0].index), sheet.number(line))
-        elif len(_objects(line)) == 1 and line.has("^w*[on]b?w*:?$") and len(sheet.sentences) > 1:
+            put(numbers, self._mean_of(line[0].ordinal), sheet.number(line))
+        elif len(_objects(line)) == 1 and line.has("^w*op?w*:?$") and len(sheet.sentences) > 1:
             self._subject = _objects(line)[0]
         else:
             return super().unnamed(sheet, line, numbers)
@@ -290,5 +262,6 @@ def _has_cluster(subject: Tokens) -> bool:
 
 def _objects(tokens: Tokens) -> list[int]:
     """The single objects that are named. A point in brackets is none."""
-    named = tokens[0].inner if tokens.has("^b[=:]?$") and len(tokens[0].inner) == 1 else tokens
+    inner = tokens[0].inner if tokens.has("^b[=:]?$") else None
+    named = inner if inner and len(inner) == 1 else tokens
     return [t.members[0] for t in named.only("onc") if len(t.members) == 1]

@@ -1,6 +1,6 @@
 """Marking a standardised table. A step is a column."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -8,16 +8,17 @@ import numpy as np
 
 from stepper.core.data import Floats
 from stepper.homework.form import Answer, AnswerForm, FormSection, TableField, first_row
-from stepper.homework.notes import Note
+from stepper.homework.notes import Note, Unreadable
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers.matrices import typed_table
+from stepper.homework.readers.phrases import statements
+from stepper.homework.readers.retelling import Due, Retelling
 from stepper.homework.readers.sheet import TypedSheet
-from stepper.homework.readers.statements import statements
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.values import table_of
+from stepper.homework.readers.values import Cells, table_of
 from stepper.homework.readers.wording import CENTRE, any_of
 from stepper.homework.recipes import GivenTable, Preparation, scaled_tables
-from stepper.homework.rubric import Reader, TraceRubric, Way, mistaken
+from stepper.homework.rubric import TraceRubric, Way, mistaken
 from stepper.homework.tolerance import written
 from stepper.homework.verdicts import Entry, FollowThrough, Verdict
 
@@ -44,16 +45,35 @@ class StandardiseRubric(TraceRubric[Preparation]):
         table = TableField("scaled", rows=names, columns=variables, line="{row}: {cells}")
         return AnswerForm(names, [FormSection("table", [table])])
 
-    def readers(self) -> Sequence[Reader]:
-        return [self._typed, self.in_order]
-
-    def _typed(self, sheet: TypedSheet) -> Answer:
+    def read_text(self, sheet: TypedSheet) -> Answer:
         self._check_summaries(sheet)
-        return {"table": [{"scaled": typed_table(sheet, len(self.data.columns))}]}
+        cells = self._by_variable(sheet) or typed_table(sheet, len(self.data.columns))
+        return {"table": [{"scaled": cells}]}
 
-    def in_order(self, sheet: TypedSheet) -> Answer:
+    def _by_variable(self, sheet: TypedSheet) -> Cells:
+        """A line for each variable, which begins with its name. A header keeps their order."""
+        names, lines = [*self.data.variables], dict[int, Tokens]()
+        for line, tokens in sheet.sentences:
+            head, colon, _ = line.text.partition(":")
+            if colon and head in names and len(tokens[1:].as_numbers().only("n")) == len(self.data):
+                lines[names.index(head)] = tokens
+            if sorted(heads := line.text.split()) == sorted(names) and heads != names:
+                raise Unreadable("rows", line)
+        if len(lines) < len(names):
+            return {}
+        sheet.take(token for tokens in lines.values() for token in tokens)
+        columns = {
+            j: sheet.numbers(own[1:].as_numbers(), len(self.data)) for j, own in lines.items()
+        }
+        return {(i, j): number for j, own in columns.items() for i, number in enumerate(own)}
+
+    def retold(self, sheet: TypedSheet) -> Answer:
         self._check_summaries(sheet)
-        return super().in_order(sheet)
+        if self._by_variable(sheet):  # it can be read alone
+            return {}
+        right = self.solution["table"][0]["scaled"]
+        cells = Retelling(sheet).table([Due(at, x, at[:1], at[:1]) for at, x in right.items()])
+        return {"table": [{"scaled": cells}]}
 
     def _check_summaries(self, sheet: TypedSheet) -> None:
         given, _, means, *spreads = self.source.facts()
@@ -63,8 +83,8 @@ class StandardiseRubric(TraceRubric[Preparation]):
         def check_summary(tokens: Tokens) -> None:
             numbers = [token.text for token in tokens.flat.only("n")]
             if numbers in (["0", "1"], ["0,1"]) and tokens.has("^[^o]*w.*w.*w[^o]*$"):
-                return sheet.take(tokens, numbers=True)  # the new mean and spread, or the new ends
-            for own in () if tokens.says(AFTERWARDS) else statements(sheet, tokens):
+                return sheet.take(tokens)  # the new mean and spread, or the new ends
+            for own in () if tokens.says(AFTERWARDS) else statements(tokens):
                 is_working = own.head.has("o.?$") or own.head.says("(?i)sums?|squared")
                 is_summary = own.key in rights and not is_working
                 if is_summary and len(own.values.only("n")) <= len(self.data.columns):

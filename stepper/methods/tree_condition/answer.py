@@ -25,7 +25,7 @@ from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.values import Cells, as_cells
 from stepper.homework.readers.wording import DISTANCE
 from stepper.homework.recipes import GivenTable
-from stepper.homework.rubric import Reader, TraceRubric, Way, mistaken
+from stepper.homework.rubric import TraceRubric, Way, mistaken
 from stepper.homework.tolerance import NOISE, match, places_for, written
 from stepper.homework.verdicts import Entry, FollowThrough, Verdict, missing, right, together, wrong
 from stepper.methods.tree_condition.trace import SIZES
@@ -65,10 +65,7 @@ class ConditionRubric(TraceRubric[int]):
         sections = [FormSection("result", [holds]), FormSection("failure", [group, values])]
         return AnswerForm(self.trace.data.names, sections)
 
-    def readers(self) -> Sequence[Reader]:
-        return [self._typed]
-
-    def _typed(self, sheet: TypedSheet) -> Answer:
+    def read_text(self, sheet: TypedSheet) -> Answer:
         """The first line that names just enough objects gives the group."""
         groups = []
         for _, tokens in sheet.sentences:

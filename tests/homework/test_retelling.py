@@ -1,0 +1,114 @@
+"""A text passes for one right answer, and loses marks only for what it surely says."""
+
+import pandas as pd
+import pytest
+
+import stepper
+
+PLANE = pd.DataFrame({"x": [1, 2, 4, 5, 8], "y": [1, 1, 3, 5, 4]}, list("ABCDE"))
+LINE = pd.Series([1, 2, 4, 10, 11, 15], list("ABCDEF"))
+TASKS = {
+    "tree": stepper.agglomerate(PLANE, "single"),
+    "divided": stepper.divide(pd.Series([1, 2, 5, 11, 18], list("ABCDE"))),
+    "means": stepper.kmeans(PLANE, objects=["A", "B"]),
+    "medoids": stepper.kmedoids(LINE, objects=["A", "B"]),
+    "dense": stepper.dbscan(pd.Series([1, 2, 3, 7, 20], list("ABCDE")), eps=1, min_points=2),
+    "split": stepper.optimal_split(stepper.dataset("sunspots"), 3),
+    "matrix": stepper.distances(PLANE[:4].reset_index(drop=True)),
+    "scaled": stepper.standardise(PLANE),
+    "mixture": stepper.mixture([1, 2, 4, 6, 7], means=[2, 5], variances=[4, 4], max_iter=1),
+}
+MERGES = "A+B: 1\nC+D: 2.24\nAB+CD: 2.83\nABCD+E: 3.16"
+X, Y = "-1.10 -0.73 0 0.37 1.46", "-1.01 -1.01 0.11 1.23 0.67"
+SHARES = "r1: .87 .75 .41 .13 .07", "r2: .13 .25 .59 .87 .93"
+ESTIMATES = "w: .45 .55\nm: 2.37 5.31\nv: 2.70 3.34"
+
+
+@pytest.mark.parametrize(
+    ("task", "text", "rival"),
+    [
+        ("tree", MERGES.replace("2.83", "2.83{}"), " or 3.61"),
+        ("tree", MERGES.replace("2.83", "2.83{}"), " 3.61 5.66"),
+        ("tree", MERGES.replace("2.83", "2.83{}"), " (or 5.66)"),
+        ("tree", MERGES.replace("2.83", "2.83{}"), ",4,5"),
+        ("tree", MERGES + "{}", "\nCorrection: the last height is 4.12"),
+        ("tree", "First A and B at 1, C and D at 2.24, then these at 2.83{}. E at 3.16.", ", 5"),
+        ("divided", "ABC | DE: 17{}\nD | E: 7\nAB | C: 4\nA | B: 1", " or 6"),
+        ("means", "{}AB | CDE", "A | BCDE or "),
+        ("means", "A | BCDE\nAB | CDE{}", "\nFinal answer: A | BCDE"),
+        ("means", "AB | CDE\nW = 11.17{}", " or 10.67"),
+        ("medoids", "ABC | DEF, medoids B and E{}", " or D"),
+        ("medoids", "ABC | DEF, medoids B, E, cost 8{}", " or 9"),
+        ("split", "{}(112)(54 38)(28 10 15)", "(112)(54 38 28)(10 15)\n"),
+        ("matrix", "d12=1, d13=3.61, d14=5.66, d23=2.83, d24=5, d34=2.24{}", ", d43=5"),
+        ("mixture", ESTIMATES + "{}", " or 1.64 1.83"),
+    ],
+)
+def test_a_second_answer_does_not_pass(task, text, rival):
+    assert stepper.check(TASKS[task], text.format("")).correct
+    assert not stepper.check(TASKS[task], text.format(rival)).correct
+
+
+@pytest.mark.parametrize(
+    ("task", "right", "wrong"),
+    [
+        ("tree", MERGES + "\n{A,B} {C,D} {E}", MERGES + "\n{A,B} {C,D}"),
+        ("tree", MERGES + "\nSo we keep ABCD and E.", MERGES + "\nSo we keep AB and CDE."),
+        ("tree", "unimos A con B altura 1" + MERGES[6:], "unimos A con B altura 1.5" + MERGES[6:]),
+        ("means", "{{A, B}, {C, D, E}}", "{{A, B, C}, {D, E}}"),
+        ("means", "{A} {B,C,D,E} W = 27.5\n{A,B} {C,D,E}", "{A} {B,C,D,E} W = 72.5\n{A,B} {C,D,E}"),
+        ("means", "A, B\n{A} {B,C,D,E}\n{A,B} {C,D,E}", "A, B\n{A} {B,C,D,E}\n{A,B,C} {D,E}"),
+        ("split", "1960, 1961-1962, 1963-1965", "1960, 1961-1963, 1964-1965"),
+        ("matrix", "1\n3.61 2.83\n5.66 5 2.24", "1\n3.61 2.83\n5.66 6 2.24"),
+        ("scaled", f"y: {Y}\nx: {X}", f"x: {Y}\ny: {X}"),
+    ],
+)
+def test_a_plain_text_is_marked_either_way(task, right, wrong):
+    assert [stepper.check(TASKS[task], text).correct for text in (right, wrong)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("task", "text"),
+    [
+        ("tree", MERGES.replace("C+D", "C+C")),
+        ("tree", MERGES.replace("+E", "+C")),
+        ("tree", MERGES + "\n2 clusters: {A,B} {C,D} {E}"),
+        ("medoids", "{A,B,C} {D,E,F}; medoids 4 and 10"),
+        ("matrix", "0 1 3.61 5.66\n1 0 2.83 5\n3.61 2.83 0 2.24\n5.66 2.24 5 0"),
+        ("matrix", "1 1 3.61 5.66\n1 1 2.83 5\n3.61 2.83 1 2.24\n5.66 5 2.24 1"),
+    ],
+)
+def test_the_right_numbers_do_not_cover_for_a_wrong_statement(task, text):
+    assert not stepper.check(TASKS[task], text).correct
+
+
+@pytest.mark.parametrize(
+    ("task", "text"),
+    [
+        ("means", "{A,B}: W = 0.5\n{C,D,E}: W = 10.67"),
+        ("means", "{A,B} {C,D,E}: x = 1.5, 5.67; y = 1, 4"),
+        ("means", "Final: {A,B} {C,D,E}\n(first round was {A} {B,C,D,E})"),
+        ("means", "{A,B} and the rest"),
+        ("dense", "{A,B,C}\n{D,E} belong to no cluster"),
+        ("mixture", "\n".join([*SHARES[::-1], ESTIMATES])),
+        ("mixture", ESTIMATES.replace("2.70 3.34", "1.642^2 1.827^2")),
+    ],
+)
+def test_a_right_answer_in_an_unusual_form_costs_no_mark(task, text):
+    assert stepper.check(TASKS[task], text).correct is not False
+
+
+@pytest.mark.parametrize("text", ["h = 3: {A,B,C,D}, {E}", "Cut at height 3: {A,...,D} {E}"])
+def test_a_cut_may_name_its_height(text):
+    assert stepper.check(TASKS["tree"], text, height=3).correct
+
+
+def test_a_total_that_is_asked_for_must_stand_alone():
+    text = "(112)(54 38)(28 10 15): 128 / 172.67 / 300.67 / 356.5"
+    assert not stepper.check(TASKS["split"], text, working=None).correct
+
+
+def test_a_cut_by_points_may_have_decimal_commas_and_loses_no_cluster():
+    tree = stepper.agglomerate([[0, 0], [1, 0.5], [7, 7]], "single")
+    assert stepper.check(tree, "{(0; 0); (1; 0,5)} {(7; 7)}", k=2).correct
+    assert stepper.check(tree, "{(0; 0); (1; 5)} {(7; 7)}", k=2).correct is None
