@@ -75,6 +75,8 @@ def _read_as_named(rubric: Rubric[Any], text: str) -> _Outcome:
         slips = [verdict for verdict in best_way(rubric, answer)[1] if not verdict.right]
         doubts = _doubts_on(slips, sheet)
         is_disputed = not doubts and any(slip.status not in LACKING for slip in slips)
+        if is_disputed and slips[0].slip in STRAYS:  # a retelling would pass over earlier rounds
+            return _Outcome(ReadAnswer(rubric, answer, []), is_whole)
     has_words = any(tokens.has("w") for _, tokens in sheet.sentences)
     has_stranger = any(doubt.note.key in IMPOSSIBLE for doubt in doubts)
     if (doubts or has_words) and not has_stranger:

@@ -45,6 +45,8 @@ class PartitionReader:
         """Take what are surely clusters: in braces, under a name, alone, or in a partition."""
         self.place(assignments(self.sheet, tokens, self.k))
         lists = (tokens := with_lists(self.sheet.rest(tokens))).only("b")
+        if lists and lists[0].text[0] != "{" and not misplaced(lists[1:].groups, self.n):
+            del lists[0]  # it is the round's number
         is_bare = tokens.has(r"^\(") or any(token.text[0] not in "{([" for token in lists)
         if not lists[1:] or misplaced(self.sheet.labels.sorted_groups(lists.groups), self.n):
             named = [run[-1].inner for run in tokens.find(ALONE_OR_NAMED)]

@@ -139,7 +139,7 @@ class TypedSheet:
             self._audit_groups(loose, clusters)
             if tokens.has("[obnp][,(]?r[obnp]|^r.*[bnp]"):  # a second answer
                 self.objections.append(Unreadable("one-each", line))
-            is_read = len(loose) < len(tokens)
+            is_read = len(loose) < len(tokens) or any(word.groups for word in loose.only("w&"))
             if is_read and (loose.has("[np]") or loose.says(HEDGE)):
                 self.guess("remark")
             elif loose.has("[obnp]") or (is_read and loose.shape.count("w") > MOST_WORDS):

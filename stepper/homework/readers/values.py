@@ -16,9 +16,7 @@ T = TypeVar("T")
 Cells = dict[tuple[int, int], Numeral]
 
 
-class Between(NamedTuple):
-    """The distance between two clusters."""
-
+class Between(NamedTuple):  # the distance between two clusters
     left: Group
     right: Group
     number: Numeral

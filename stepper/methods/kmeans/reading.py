@@ -94,8 +94,8 @@ class RoundReader(PartitionReader):
         numbers = [x for own in said.values.find("p") for x in self.sheet.numbers(own, width)]
         numbers = numbers or self.sheet.numbers(said.values, *counts)
         means = [self.points[list(own)].mean(axis=0) for own in groups] or self.history[0]
-        places = [said.cluster] if said.key and said.cluster is not None else []
-        places = places or [groups.index(own) for own in beside if own in groups]
+        named = [said.cluster] if said.key and said.cluster is not None else []
+        places = named or [groups.index(x) for x in beside if x in groups] or [*range(self.k)]
         is_odd = len(groups) == self.k and misplaced(groups, self.n)
         for at in range(len(numbers) // width):
             point = numbers[at * width : (at + 1) * width]
@@ -104,7 +104,7 @@ class RoundReader(PartitionReader):
             if not groups and gaps.min() > CLOSE:  # above the first round, only the start may be
                 raise Unreadable("old-centres")
             is_old = _gaps(point, self.history.reshape(-1, width)).min() < CLOSE < gaps[place]
-            is_unsure = is_old and not is_odd and (said.cluster is not None or gaps.min() > CLOSE)
+            is_unsure = is_old and not is_odd and (named or not beside or gaps.min() > CLOSE)
             if is_unsure or (said.values.has("x=n,n") and width > 1):
                 self.sheet.guess("old-centres")
             for column, number in enumerate(point if groups else []):

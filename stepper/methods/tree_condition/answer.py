@@ -68,7 +68,7 @@ class ConditionRubric(TraceRubric[int]):
     def read_text(self, sheet: TypedSheet) -> Answer:
         """The first line that names just enough objects gives the group."""
         groups = []
-        for _, tokens in sheet.sentences:
+        for tokens in (own.as_numbers() for _, own in sheet.sentences):
             named = tokens.flat.only("o" if tokens.has("=") else "on")
             for own in named, [token for token in tokens.flat if token.kind == "o"]:
                 if len(rows := {row for token in own for row in token.members}) == self.size:
