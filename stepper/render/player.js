@@ -105,7 +105,7 @@ function render({ model, el }) {
   screen.setAttribute("aria-hidden", "true");
   voice.setAttribute("aria-live", "polite");
 
-  let reel, frames, index, asking, timer, syncing, slow, narrow;
+  let reel, frames, index, asking, timer, syncing, slow, narrow, closed;
   let stride = 0; // 1 or -1 after a step, and 0 after a seek
   let animations = [];
 
@@ -189,7 +189,7 @@ function render({ model, el }) {
 
   // One request at a time: the frame that is wanted now never waits behind a long queue.
   function ask() {
-    if (asking) return;
+    if (asking || closed) return;
     const size = (frames.get(index) ?? reel.frame).svg.length;
     const fit = Math.floor(KEPT_CHARACTERS / size);
     const reach = reel.length <= fit ? reel.length : Math.min(fit >> 2, 4);
@@ -303,7 +303,7 @@ function render({ model, el }) {
   model.on("msg:custom", receive);
   load();
   NARROW.addEventListener("change", load);
-  return () => (pause(), clearTimeout(syncing), NARROW.removeEventListener("change", load));
+  return () => ((closed = true), pause(), clearTimeout(syncing), NARROW.removeEventListener("change", load));
 }
 
 export default { render };

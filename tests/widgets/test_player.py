@@ -122,3 +122,20 @@ def test_the_save_hook_leaves_other_widgets_alone():
     outputs = [{"data": {"text/html": html, WIDGET_VIEW: {}}} for html in pages]
     keep_stills({"cells": [{"outputs": outputs}]})
     assert [WIDGET_VIEW in output["data"] for output in outputs] == [False, True, True]
+
+
+def test_a_player_that_is_closed_asks_for_no_more_frames(lab):
+    page = lab.run(TREE)
+    page.evaluate("""() => {
+        const [held, own] = [[], requestAnimationFrame];
+        const isOurs = () => new Error().stack.includes("blob:");
+        window.requestAnimationFrame = (then) => (isOurs() ? held.push(then) : own(then));
+        window.release = () => {
+            window.requestAnimationFrame = own;
+            held.forEach((then) => then());
+            return new Promise((done) => setTimeout(done, 50, held.length));
+        };
+    }""")
+    lab.run(TREE, "tree").wait_for_selector(".stepper-screen svg")
+    lab.close_notebooks()
+    assert page.evaluate("release()") and not lab.errors
