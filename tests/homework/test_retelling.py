@@ -15,12 +15,16 @@ TASKS = {
     "dense": stepper.dbscan(pd.Series([1, 2, 3, 7, 20], list("ABCDE")), eps=1, min_points=2),
     "split": stepper.optimal_split(stepper.dataset("sunspots"), 3),
     "matrix": stepper.distances(PLANE[:4].reset_index(drop=True)),
+    "widths": stepper.silhouette(LINE, [1, 1, 1, 2, 2, 2]),
     "scaled": stepper.standardise(PLANE),
     "mixture": stepper.mixture([1, 2, 4, 6, 7], means=[2, 5], variances=[4, 4], max_iter=1),
 }
 MERGES = "A+B: 1\nC+D: 2.24\nAB+CD: 2.83\nABCD+E: 3.16"
 X, Y = "-1.10 -0.73 0 0.37 1.46", "-1.01 -1.01 0.11 1.23 0.67"
 SHARES = "r1: .87 .75 .41 .13 .07", "r2: .13 .25 .59 .87 .93"
+ROUNDS = "{A} {B,C,D,E}: (1, 1) (4.75, 3.25)\n{A,B} {C,D,E}: (1.5, 1) (5.67, 4)\n"
+CUTS = "I tried:\n(112)(54)(38 28 10 15): 482.75\n(112)(54 38)(28 10 15): 300.67\n"
+WIDTHS = "A: 0.82\nB: 0.85\nC: 0.69\nD: 0.61\nE: 0.71\nF: 0.64\nmean = 0.72\n"
 ESTIMATES = "w: .45 .55\nm: 2.37 5.31\nv: 2.70 3.34"
 
 
@@ -60,6 +64,8 @@ def test_a_second_answer_does_not_pass(task, text, rival):
         ("means", "A, B\n{A} {B,C,D,E}\n{A,B} {C,D,E}", "A, B\n{A} {B,C,D,E}\n{A,B,C} {D,E}"),
         ("split", "1960, 1961-1962, 1963-1965", "1960, 1961-1963, 1964-1965"),
         ("matrix", "1\n3.61 2.83\n5.66 5 2.24", "1\n3.61 2.83\n5.66 6 2.24"),
+        ("medoids", "{A,B*,C} {D,E*,F}", "{A*,B,C} {D*,E,F}"),
+        ("medoids", "{A, **B**, C} {D, **E**, F}", "{A, **B**, C} {**D**, E, F}"),
         ("scaled", f"y: {Y}\nx: {X}", f"x: {Y}\ny: {X}"),
     ],
 )
@@ -73,6 +79,8 @@ def test_a_plain_text_is_marked_either_way(task, right, wrong):
         ("tree", MERGES.replace("C+D", "C+C")),
         ("tree", MERGES.replace("+E", "+C")),
         ("tree", MERGES + "\n2 clusters: {A,B} {C,D} {E}"),
+        *(("means", f"AB | CDE: ({x}, 1) (5.67, 4)") for x in ["2½", "2 1/2", "1⅓", "1.(6)"]),
+        ("means", "{A,B} {C,D,E}: (1.5,1) (5.67,4) (3,3)"),
         ("medoids", "{A,B,C} {D,E,F}; medoids 4 and 10"),
         ("matrix", "0 1 3.61 5.66\n1 0 2.83 5\n3.61 2.83 0 2.24\n5.66 2.24 5 0"),
         ("matrix", "1 1 3.61 5.66\n1 1 2.83 5\n3.61 2.83 1 2.24\n5.66 5 2.24 1"),
@@ -89,6 +97,11 @@ def test_the_right_numbers_do_not_cover_for_a_wrong_statement(task, text):
         ("means", "{A,B} {C,D,E}: x = 1.5, 5.67; y = 1, 4"),
         ("means", "Final: {A,B} {C,D,E}\n(first round was {A} {B,C,D,E})"),
         ("means", "{A,B} and the rest"),
+        *(("means", ROUNDS + x) for x in ["{A,B} is compact.", "C2 = {C,D,E}", "{E} is far away"]),
+        ("means", "The larger group is {C,D,E}.\n" + ROUNDS),
+        *(("means", f"AB | CDE: (1.5, 1) ({x}, 4)") for x in ["5 2/3", "5⅔", "5.(6)", "5.6\u0305"]),
+        ("means", "{A,B} {C,D,E}: (1.5,1) (5 2/3,4)"),
+        ("divided", "A | B: 1\nAB | C: 4\nD | E: 7\nABC | DE: 17"),
         ("dense", "{A,B,C}\n{D,E} belong to no cluster"),
         ("mixture", "\n".join([*SHARES[::-1], ESTIMATES])),
         ("mixture", ESTIMATES.replace("2.70 3.34", "1.642^2 1.827^2")),
@@ -96,6 +109,21 @@ def test_the_right_numbers_do_not_cover_for_a_wrong_statement(task, text):
 )
 def test_a_right_answer_in_an_unusual_form_costs_no_mark(task, text):
     assert stepper.check(TASKS[task], text).correct is not False
+
+
+@pytest.mark.parametrize(
+    ("task", "text", "right", "other"),
+    [
+        ("means", "A 1\nB 1\nC 2\nD 2\nE 2\ncentre x y\n1 1.50 1.00\n2 # 4.00", "5.67", "4.75"),
+        ("means", "A: 1, B: 1, C: 2, D: 2, E: 2\nx = 1.5, y = 1\nx = 5.67, y = #", "4", "1.5"),
+        ("means", ROUNDS + "So {C,D,E} has the centre (#, 4).", "5.67", "4.75"),
+        ("split", CUTS + "so the best is (112)(54 38)(28 10 15) with #", "300.67", "482.75"),
+        ("widths", WIDTHS + "So the average silhouette is #.", "0.72", "0.61"),
+    ],
+)
+def test_a_result_is_not_right_because_the_working_has_its_number(task, text, right, other):
+    assert stepper.check(TASKS[task], text.replace("#", right)).correct
+    assert not stepper.check(TASKS[task], text.replace("#", other)).correct
 
 
 @pytest.mark.parametrize("text", ["h = 3: {A,B,C,D}, {E}", "Cut at height 3: {A,...,D} {E}"])

@@ -42,7 +42,7 @@ def _is_value(token: Token, before: Tokens, after: str) -> bool:
         return False
     if not token.members or after.startswith("+"):
         return not token.members
-    goes_on = re.match("$|[,;&]|[nb](?:$|[,;&nb])", after)
+    goes_on = re.match("$|[,;&]|(?:w?b|n)(?:$|[,;&nb])", after)
     if token.inner and not token.groups and before.has("b$") and before[-1].text[0] == "{":
         return True
     return before.has(

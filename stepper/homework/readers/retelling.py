@@ -88,10 +88,10 @@ class Retelling:
         backwards = reversed(self.said)
         return ((x, next((y for y in backwards if _fits(y, x)), None)) for x in dues[::-1])
 
-    def total(self, right: Numeral, key: str = "") -> Numeral:
+    def total(self, right: Numeral, *keys: str) -> Numeral:
         """A number that is of no objects in particular. It must be the last one of its name."""
         number = self.told([[Due(0, right, self.everyone)]])[0].number
-        named = [own for own in self.said if key and own.statement.key == key]
+        named = [own for own in self.said if own.statement.key in keys]
         if named and named[-1] in self.rest:
             raise Unreadable("twice", first=number.text, second=named[-1].number.text)
         return number

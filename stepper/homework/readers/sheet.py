@@ -24,6 +24,10 @@ from stepper.homework.readers.wording import FULL_STOP, HEDGE, SIGN_OFF, without
 
 RULED_HEADER = r"(?im)^ *\w+ *(?:\|[^|=:,\n]*[a-z]{3}.*){2}$"
 THOUSANDS = r"(?<![\w.,])[1-9]\d{0,2}(?!\.\d{3}(?!\.\d))([,. '])\d{3}(?:\1\d{3})*(?!\d)"
+UNREAD_NUMBER = (
+    r"\d+[¼-¾]|\d*[⅐-⅞]|\d[.,]\d*[\u0304\u0305\u0307]|\d\.\d*\(\d\)(?![\w(])"  # 5⅔, 5.(6)
+)
+MIXED_NUMBER = r"(?<![\w.,/])[1-9]\d* (?:\d/\d|[¼-¾])"  # 2 1/2 may be one number, or two
 LONGEST_LINE = 3_000
 MOST_WORDS = 8  # a sentence with more may well say something that no reader understands
 
@@ -46,6 +50,8 @@ class TypedSheet:
             try:
                 if len(plain) > LONGEST_LINE:
                     raise Unreadable("too-long")
+                if odd := re.search(UNREAD_NUMBER, row):
+                    raise Unreadable("number", text=odd[0])
                 plain = re.sub(THOUSANDS, self._ungrouped, plain)
                 rest, equations = without_arithmetic(without_markup(plain), numbered)
                 self.equations += [(line, equation) for equation in equations]
@@ -120,7 +126,7 @@ class TypedSheet:
 
     def number(self, tokens: Tokens) -> Numeral:
         if not (numbers := self.numbers(tokens, 1)):
-            raise Unreadable("number", text="".join(token.text for token in tokens)[:40])
+            raise Unreadable("number", text=" ".join(token.text for token in tokens)[:40])
         return numbers[0]
 
     @cached_property
@@ -137,6 +143,8 @@ class TypedSheet:
                 if not is_free and not self._is_among(run[-1:], self.facts):
                     self.faults.append(Unreadable("meaning", line, text=run[-1].text[:40]))
             self._audit_groups(loose, clusters)
+            if mixed := re.search(MIXED_NUMBER, line.text):
+                self.guess("number", text=mixed[0])
             if tokens.has("[obnp][,(]?r[obnp]|^r.*[bnp]"):  # a second answer
                 self.objections.append(Unreadable("one-each", line))
             is_read = len(loose) < len(tokens) or any(word.groups for word in loose.only("w&"))

@@ -25,6 +25,8 @@ def read_splits(sheet: TypedSheet) -> Answer:
                 sheet.guess("pair")
 
     sheet.read_each(read)
+    if any(len(sum(row["parts"], ())) == len(sheet.labels) for row in rows[1:]):
+        sheet.guess("pair")  # the tree may be written from its leaves up
     return {"splits": rows}
 
 

@@ -46,18 +46,31 @@ class RoundReader(PartitionReader):
         if self.placed or (self.tables and (is_short or len(self.rows) in self.tables)):
             self.sheet.guess("partition")  # a table may be of a round that is not shown
         ends = [sorted(row["clusters"]) for row in self.rows]
+        if ends[1:] and any(len(own) < self.k and misplaced(own, self.n) for own in ends):
+            self.sheet.guess("partition")  # a remark on one cluster is no round
         if ends[2:] and ends[-1] in ends[:-1] and ends[-1] != ends[-2]:  # it takes a round back
             self.sheet.objections.append(Unreadable("one-each", self.sheet.line))
+        if self.rows and len(self.rows[-1].get("centres", ())) < self.k * self.width:
+            self._loose_centres(self.rows[-1], Retelling(self.sheet))
         for at, row in enumerate(self.rows):
             row |= {"distances": self.tables[at]} if self.tables and at in self.tables else {}
         return {"rounds": self.rows}
+
+    def _loose_centres(self, row: Row, text: Retelling) -> None:
+        """Centres in a layout of their own must be the means of the clusters, in their order."""
+        means, given = self._means(row["clusters"]), row.get("centres", {})
+        if any(given or (x.number.value % 1 and is_near(x.number, means)) for x in text.said):
+            cells = values.as_cells(values.numbers_of(means), self.width)
+            dues = [Due(at, x, text.everyone) for at, x in cells.items() if at not in given]
+            row["centres"] = given | text.table(dues)
+
+    def _means(self, groups: list[Group]) -> Any:
+        return [self.points[list(own)].mean(axis=0) for own in groups] or self.history[0]
 
     def _sentence(self, tokens: Tokens) -> None:
         if self.tables is not None and self._table_row(tokens, self.tables):
             return
         clusters, tokens = self.clusters_in(tokens), with_lists(tokens)
-        if len(clusters) not in (0, self.k) and tokens.has("^[^np]*bw[^np]*$"):  # "{D} moves"
-            self.sheet.guess("partition")
         is_start = not self.rows and tokens.has("^w|bb") and not tokens.has("c[:=]b|b.*[np]")
         self.add(
             [] if is_start and len(clusters.members) == self.k < self.n - 1 else clusters.groups
@@ -93,13 +106,12 @@ class RoundReader(PartitionReader):
         counts = (width,) if len(beside) == 1 else (width * self.k, width)
         numbers = [x for own in said.values.find("p") for x in self.sheet.numbers(own, width)]
         numbers = numbers or self.sheet.numbers(said.values, *counts)
-        means = [self.points[list(own)].mean(axis=0) for own in groups] or self.history[0]
         named = [said.cluster] if said.key and said.cluster is not None else []
         places = named or [groups.index(x) for x in beside if x in groups] or [*range(self.k)]
         is_odd = len(groups) == self.k and misplaced(groups, self.n)
         for at in range(len(numbers) // width):
             point = numbers[at * width : (at + 1) * width]
-            gaps, is_tied = _gaps(point, means), len(places) * width == len(numbers)
+            gaps, is_tied = _gaps(point, self._means(groups)), len(places) * width == len(numbers)
             place = places[at] if is_tied and places[at] < len(gaps) else int(gaps.argmin())
             if not groups and gaps.min() > CLOSE:  # above the first round, only the start may be
                 raise Unreadable("old-centres")
@@ -141,8 +153,11 @@ def retold_rounds(text: Retelling, rounds: list[Row], history: Floats) -> Answer
             row["centres"] = text.table(dues)
         if "within_ss" in row:
             row["within_ss"] = text.total(row["within_ss"], "within_ss")
-    if any(x.statement.key == "centres" and not is_near(x.number, history) for x in text.rest):
-        raise Unreadable("old-centres")
+    for said in text.rest:
+        right = history[-1] if said in text.said[-history[0].size :] else history  # the last word
+        is_centre = said.statement.key == "centres" or said.statement.values.has("pp")
+        if is_centre and not is_near(said.number, right):
+            raise Unreadable("old-centres")
     return {"rounds": rounds}
 
 

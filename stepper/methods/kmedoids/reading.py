@@ -1,9 +1,11 @@
 """Reading k-medoids: the medoids and their cost after each change, and the clusters."""
 
+import re
 from itertools import pairwise
 
 from stepper.homework.form import Answer, Group, Row
 from stepper.homework.notes import Unreadable
+from stepper.homework.readers.labels import MASK
 from stepper.homework.readers.partitions import PartitionReader
 from stepper.homework.readers.phrases import statements, with_lists
 from stepper.homework.readers.retelling import Retelling
@@ -31,12 +33,22 @@ def read_rounds(sheet: TypedSheet, k: int) -> Answer:
                 put(rounds[-1], "cost", sheet.number(said.values))
 
     sheet.read_each(read)
+    if starred := _starred(sheet):
+        rounds += [] if rounds and rounds[-1]["medoids"] == starred else [{"medoids": starred}]
     costs = [row["cost"].value for row in rounds if "cost" in row]
     if costs[1:] and costs[-1] > min(costs):  # a swap that was only tried
         sheet.guess("one-each")
     if reader.rows[1:] or any(sheet.rest(x).has("[ob]|k[:=]?n") for _, x in sheet.sentences):
         raise Unreadable("partition")  # a swap, or the clusters of several rounds
     return {"rounds": rounds, "result": reader.rows}
+
+
+def _starred(sheet: TypedSheet) -> list[Group]:
+    """The medoids in `{A, B*, C}`, or in bold."""
+    marked = re.findall(
+        rf"({MASK}|\w+)\*+(?=[,;}})]| +[^\W\d]|\s*$)", sheet.labels.masked(sheet.text)
+    )
+    return sorted({(row,) for name in marked for row in sheet.labels.tokens(name).members})
 
 
 def retold_rounds(text: Retelling, solution: Answer, earlier: list[Group]) -> Answer:

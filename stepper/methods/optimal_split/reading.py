@@ -108,4 +108,8 @@ def retold_split(text: Retelling, right: Row, others: list[Group]) -> Answer:
     if not text.said and {x for x in Tokens(text.lists).groups if x[1:]} - {*right["segments"]}:
         raise Unreadable("one-each")
     total = {"within_ss": text.total(right["within_ss"], "total")} if text.said else {}
+    for last in [own for own in text.sentences if own.has("n")][-1:]:
+        is_closing = {*with_lists(last).groups} >= {*right["segments"]}
+        if is_closing and text.sheet.rest(last.only("n")) == last.only("n"):
+            raise Unreadable("one-each")  # the last word on these segments is another total
     return {"split": [{"segments": right["segments"], **total}]}

@@ -87,7 +87,7 @@ class SilhouetteRubric(QuantitiesRubric[SilhouetteRules]):
             told |= text.table([Due((name, head), x, [row], [row]) for head, row, x in rows])
         numbers = {f"{name}({head})": number for (name, head), number in told.items()}
         for row in self.solution.get("means", []):
-            numbers["mean"] = text.total(row["mean"], "mean")
+            numbers["mean"] = text.total(row["mean"], "mean", "s")
         return self.filled(numbers)
 
     def typed(self, sheet: TypedSheet) -> dict[str, Numeral]:
