@@ -78,6 +78,11 @@ def test_a_plain_text_is_marked_either_way(task, right, wrong):
     [
         ("tree", MERGES.replace("C+D", "C+C")),
         ("tree", MERGES.replace("+E", "+C")),
+        ("tree", MERGES.replace("ABCD+E", "{A,B,C,D,E} + {E}")),
+        (
+            "means",
+            "From (1, 1), (4.75, 3.25): {A,B} {C,D,E}\nFrom (1.5, 1), (5.67, 4): {B} {C,D,E}",
+        ),
         ("tree", MERGES + "\n2 clusters: {A,B} {C,D} {E}"),
         *(("means", f"AB | CDE: ({x}, 1) (5.67, 4)") for x in ["2½", "2 1/2", "1⅓", "1.(6)"]),
         ("means", "{A,B} {C,D,E}: (1.5,1) (5.67,4) (3,3)"),
@@ -96,6 +101,7 @@ def test_the_right_numbers_do_not_cover_for_a_wrong_statement(task, text):
         ("means", "{A,B}: W = 0.5\n{C,D,E}: W = 10.67"),
         ("means", "{A,B} {C,D,E}: x = 1.5, 5.67; y = 1, 4"),
         ("means", "Final: {A,B} {C,D,E}\n(first round was {A} {B,C,D,E})"),
+        ("tree", MERGES.replace("+", "-") + "\n{A, B, C, D} ✓"),
         ("means", "{A,B} and the rest"),
         *(("means", ROUNDS + x) for x in ["{A,B} is compact.", "C2 = {C,D,E}", "{E} is far away"]),
         ("means", "The larger group is {C,D,E}.\n" + ROUNDS),

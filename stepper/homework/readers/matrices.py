@@ -34,7 +34,7 @@ def typed_matrix(sheet: TypedSheet, clusters: Collection[Group], named: Named) -
                 break
             rows.setdefault(head[0], min(sheet.readings(cells), key=len, default=[]))
         has_zeros = all(0 in [number.value for number in numbers] for numbers in rows.values())
-        if len(rows) >= len(clusters) - skip and (skip or has_zeros):
+        if len(rows) >= len(clusters) - skip and any(rows.values()) and (skip or has_zeros):
             with suppress(Unreadable):
                 found = by_shape(header if skip else list(rows), rows)
                 sheet.take(chain(*lines[: len(rows) + skip]))
