@@ -108,6 +108,11 @@ def test_the_right_numbers_do_not_cover_for_a_wrong_statement(task, text):
         *(("means", f"AB | CDE: (1.5, 1) ({x}, 4)") for x in ["5 2/3", "5⅔", "5.(6)", "5.6\u0305"]),
         ("means", "{A,B} {C,D,E}: (1.5,1) (5 2/3,4)"),
         ("divided", "A | B: 1\nAB | C: 4\nD | E: 7\nABC | DE: 17"),
+        *(
+            ("medoids", x)
+            for x in ["A B C, D E F", "A B C   D E F", "A B C • D E F", "A-B-C D-E-F"]
+        ),
+        *(("medoids", x) for x in ["A-B-C | D-E-F", "A/B/C, D/E/F", "**A, B, C**, **D, E, F**"]),
         ("dense", "{A,B,C}\n{D,E} belong to no cluster"),
         ("mixture", "\n".join([*SHARES[::-1], ESTIMATES])),
         ("mixture", ESTIMATES.replace("2.70 3.34", "1.642^2 1.827^2")),
@@ -130,6 +135,22 @@ def test_a_right_answer_in_an_unusual_form_costs_no_mark(task, text):
 def test_a_result_is_not_right_because_the_working_has_its_number(task, text, right, other):
     assert stepper.check(TASKS[task], text.replace("#", right)).correct
     assert not stepper.check(TASKS[task], text.replace("#", other)).correct
+
+
+def test_digits_that_are_run_together_are_objects_and_not_starting_centres():
+    assert stepper.check(stepper.kmeans([0, 2, 9, 10], centres=[0, 9]), "(12) (34)").correct
+
+
+def test_the_last_criterion_alone_is_about_the_final_centres():
+    text = "{A} {B,C,D,E}%s\n{A,B} {C,D,E}: W = %s"  # about (1, 1) and (4.75, 3.25), W is 15.88
+    assert stepper.check(TASKS["means"], text % ("", "11.17")).correct
+    assert stepper.check(TASKS["means"], text % (": W = 78", "15.88")).correct
+    assert stepper.check(TASKS["means"], text % ("", "15.88")).correct is False
+    one_round = stepper.kmeans([0, 2, 10], centres=[0, 10], max_iter=1)
+    assert stepper.check(one_round, "{1, 2} {3}: W = 4").correct
+    assert not stepper.check(
+        stepper.kmeans([0, 2, 10], centres=[0, 10]), "{1, 2} {3}: W = 4"
+    ).correct
 
 
 @pytest.mark.parametrize("text", ["h = 3: {A,B,C,D}, {E}", "Cut at height 3: {A,...,D} {E}"])

@@ -48,6 +48,8 @@ class PartitionReader:
         if lists and lists[0].text[0] != "{" and not misplaced(lists[1:].groups, self.n):
             del lists[0]  # it is the round's number
         is_bare = tokens.has(r"^\(") or any(token.text[0] not in "{([" for token in lists)
+        if not misplaced(lists.groups, self.n) and not _is_parted(tokens, self.k):
+            self.sheet.guess("partition")
         if not lists[1:] or misplaced(self.sheet.labels.sorted_groups(lists.groups), self.n):
             named = [run[-1].inner for run in tokens.find(ALONE_OR_NAMED)]
             lists = Tokens(t for t in lists if t.groups and (t.text[0] == "{" or t.inner in named))
@@ -55,6 +57,15 @@ class PartitionReader:
             self.sheet.guess("partition")
         self.sheet.take(lists)
         return lists
+
+
+def _is_parted(tokens: Tokens, k: int) -> bool:
+    """Whether there are names or brackets, or one sign between all lists that is inside none."""
+    lists = tokens.only("b")
+    signs = set("|;/," if len(lists) == k else "|;") - set(lists.flat.shape)
+    counts = (tokens.shape.count(f"b{sign}") for sign in signs)
+    is_marked = tokens.has("c[:=]b") or any(token.text[0] in "{([" for token in lists)
+    return is_marked or max(counts, default=0) >= len(lists) - 1 > 0
 
 
 def check_sums(sheet: TypedSheet, rights: Mapping[str, Callable[[list[int]], Any]]) -> None:

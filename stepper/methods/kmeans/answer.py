@@ -75,7 +75,7 @@ class KMeansRubric(KMeansJudge):
                 ),
             )
         start = FormSection(
-            "start", [replace(points, before="\n", part="")], title=Note("form.start")
+            "start", [replace(points, before="\nstart: ", part="")], title=Note("form.start")
         )
         rounds = FormSection("rounds", fields, None, Note("form.round", n="{n}"), part="rounds")
         drawn = data if not self.rules.recipe.scale else data.with_values(self.fit.points.copy())

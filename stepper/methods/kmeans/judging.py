@@ -107,7 +107,8 @@ class KMeansJudge(KMeansPaths):
                 new, row = end, {} if follow.is_early else row
             elif is_hurt and len([*filter(None, groups)]) < self.fit.k:
                 verdict = replace(verdict, credit=0.0)
-            parts, new = self._on_numbers(passes, row, state, new, follow, asked)
+            before = new if self._has_final_criterion(rows) else state
+            parts, new = self._on_numbers(passes, row, before, new, follow, asked)
             verdict = together(*outset, *table, replace(verdict, asked=asked), *parts)
             yield (spare(verdict) if is_hurt and not verdict.asked else verdict).at(
                 "rounds", number
@@ -125,6 +126,11 @@ class KMeansJudge(KMeansPaths):
             over, state = self._is_last(rules, first, state, new, made), new
             if made <= self.rounds or not is_hurt:  # a slip adds no rounds to the task
                 yield replace(missing(self._line(state)), asked=made <= self.rounds)
+
+    def _has_final_criterion(self, rows: list[Row]) -> bool:
+        """A criterion that is given only at the end of a whole run is about the final centres."""
+        is_whole = not (self.options["max_iter"] or self.options["classify_only"])
+        return is_whole and all(own == rows[-1] for own in rows if "within_ss" in own)
 
     def _on_groups(
         self,

@@ -17,6 +17,7 @@ SPELLINGS = {
     "is_medoid": any_of(r"medoid* M\d? represent* build start* initial* 中心点"),
     "cost": f"{CRITERION}|{any_of('cena kosten koszt error TD 代价')}",
 }
+STARRED = rf"(?m)(?<![*\w])(\*\*)?({MASK}|\w+)(?(1)\*\*|\*)(?=[,;}})]| +[^\W\d]|\s*$)"
 
 
 def read_rounds(sheet: TypedSheet, k: int) -> Answer:
@@ -33,7 +34,7 @@ def read_rounds(sheet: TypedSheet, k: int) -> Answer:
                 put(rounds[-1], "cost", sheet.number(said.values))
 
     sheet.read_each(read)
-    if starred := _starred(sheet):
+    if len(starred := _starred(sheet)) == k:
         rounds += [] if rounds and rounds[-1]["medoids"] == starred else [{"medoids": starred}]
     costs = [row["cost"].value for row in rounds if "cost" in row]
     if costs[1:] and costs[-1] > min(costs):  # a swap that was only tried
@@ -45,10 +46,8 @@ def read_rounds(sheet: TypedSheet, k: int) -> Answer:
 
 def _starred(sheet: TypedSheet) -> list[Group]:
     """The medoids in `{A, B*, C}`, or in bold."""
-    marked = re.findall(
-        rf"({MASK}|\w+)\*+(?=[,;}})]| +[^\W\d]|\s*$)", sheet.labels.masked(sheet.text)
-    )
-    return sorted({(row,) for name in marked for row in sheet.labels.tokens(name).members})
+    marked = re.findall(STARRED, sheet.labels.masked(sheet.text))
+    return sorted({(row,) for _, name in marked for row in sheet.labels.tokens(name).members})
 
 
 def retold_rounds(text: Retelling, solution: Answer, earlier: list[Group]) -> Answer:
