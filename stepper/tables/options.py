@@ -74,8 +74,9 @@ def tried(question: Unsettled, read: Callable[[Choice], object]) -> InputError:
         else:
             known = {key for doubt in doubts[1:] for key, _ in doubt.sentences}
             doubts += [doubt for doubt in asked if doubt.sentences[0][0] not in known]
-            if answer not in answers:
-                answers.append(answer)
+            answers += [] if answer in answers else [answer]
+    idle = [own | {"missing": "drop"} for own in answers if "missing" not in own]  # nothing to drop
+    answers = [answer for answer in answers if answer not in idle]
     said = {str(error): error.sentences for error in doubts + ([] if answers else dead_ends[:1])}
     doubt = InputError(" ".join(said))
     doubt.sentences = list(chain(*said.values()))

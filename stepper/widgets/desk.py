@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -176,7 +177,8 @@ class HomeworkDesk(Workbench):
         words, answer, text, doubts = self._words, self._box.answer, self._box.text, []
         if self._checker and text.strip():
             reading = self._checker.read(text)
-            answer, doubts = reading.answer, [doubt["text"] for doubt in reading.doubts]
+            by_line = groupby(reading.doubts, lambda doubt: doubt["line"])  # its first is the cause
+            answer, doubts = reading.answer, [next(own)["text"] for _, own in by_line]
         self._box.fill(answer, text)
         advice = heading(words("answer-box.doubts")) if doubts else ""
         self._box.show(doubts=advice + "".join(map(paragraph, doubts)), reply="", marks={})

@@ -137,6 +137,11 @@ def test_a_result_is_not_right_because_the_working_has_its_number(task, text, ri
     assert not stepper.check(TASKS[task], text.replace("#", other)).correct
 
 
+def test_centres_that_cannot_be_placed_leave_the_clusters_in_the_form():
+    feedback = stepper.check(TASKS["means"], "A: 1, B: 1, C: 2, D: 2, E: 2\nx = 5.67, y = 1.5")
+    assert (feedback.correct, feedback.reading) == (None, "{A, B} {C, D, E}")
+
+
 def test_digits_that_are_run_together_are_objects_and_not_starting_centres():
     assert stepper.check(stepper.kmeans([0, 2, 9, 10], centres=[0, 9]), "(12) (34)").correct
 

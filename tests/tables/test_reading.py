@@ -233,6 +233,11 @@ def test_faults_are_named(text, message):
         read_table(text)
 
 
+def test_dropping_objects_is_not_offered_where_it_would_drop_none():
+    with pytest.raises(InputError, match=r"Pass columns=\['x', 'y'\]\.$"):
+        read_table("gene\tx\ty\n\t1.5\t2\n\t0.2\t3\n\t1.2\t9\n")
+
+
 def test_columns_that_are_left_out_still_speak_for_the_decimal_mark():
     text = "k\tx\ty\nA\t6.828\t{}\nB\t9.241\t2"
     with pytest.raises(Unsettled, match="thousands"):

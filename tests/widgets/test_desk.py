@@ -52,6 +52,8 @@ def test_a_line_that_is_not_understood_is_named_and_the_rest_fills_the_form(pres
     press(desk._box, "read", text="B + C: 1\nA + <Z>: 2.5")
     assert "Line 2" in desk._box.view["doubts"] and "<Z>" not in desk._box.view["doubts"]
     assert desk._box.answer["merges"][0]["height"] == "1"
+    press(desk._box, "read", text="B + C: 8 8/9\nA + <Z>: 2.5")
+    assert [desk._box.view["doubts"].count(f"Line {number}") for number in (1, 2)] == [1, 1]
 
 
 def test_objects_called_by_their_values_keep_those_names_in_the_reply(check):

@@ -24,9 +24,8 @@ from stepper.homework.readers.wording import FULL_STOP, HEDGE, SIGN_OFF, without
 
 RULED_HEADER = r"(?im)^ *\w+ *(?:\|[^|=:,\n]*[a-z]{3}.*){2}$"
 THOUSANDS = r"(?<![\w.,])[1-9]\d{0,2}(?!\.\d{3}(?!\.\d))([,. '])\d{3}(?:\1\d{3})*(?!\d)"
-UNREAD_NUMBER = (
-    r"\d+[¼-¾]|\d*[⅐-⅞]|\d[.,]\d*[\u0304\u0305\u0307]|\d\.\d*\(\d\)(?![\w(])"  # 5⅔, 5.(6)
-)
+# Mixed and recurring numbers, such as 5⅔ and 5.(6), which the tokens would take apart.
+UNREAD_NUMBER = r"\d+[¼-¾]|\d*[⅐-⅞]|\d[.,]\d*[\u0304\u0305\u0307]|\d\.\d*\(\d\)(?![\w(])"
 MIXED_NUMBER = r"(?<![\w.,/])[1-9]\d* (?:\d/\d|[¼-¾])"  # 2 1/2 may be one number, or two
 LONGEST_LINE = 3_000
 MOST_WORDS = 8  # a sentence with more may well say something that no reader understands

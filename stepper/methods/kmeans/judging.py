@@ -73,6 +73,7 @@ class KMeansJudge(KMeansPaths):
         passes, first = self._start(rules)
         state, made, over, rows = first, 0, False, answer.get("rounds", [])
         seen, is_hurt, outset = [sorted(groups_in(first.clusters + 1))], False, list[Verdict]()
+        is_final = self._has_final_criterion(rows)
         if start := first_row(answer, "start"):
             outset, state = self._on_numbers(passes, start, state, state, follow, asked=False)
         for number, row in follow.rows(rows):
@@ -107,7 +108,7 @@ class KMeansJudge(KMeansPaths):
                 new, row = end, {} if follow.is_early else row
             elif is_hurt and len([*filter(None, groups)]) < self.fit.k:
                 verdict = replace(verdict, credit=0.0)
-            before = new if self._has_final_criterion(rows) else state
+            before = new if is_final else state
             parts, new = self._on_numbers(passes, row, before, new, follow, asked)
             verdict = together(*outset, *table, replace(verdict, asked=asked), *parts)
             yield (spare(verdict) if is_hurt and not verdict.asked else verdict).at(

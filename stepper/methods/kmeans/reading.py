@@ -62,7 +62,10 @@ class RoundReader(PartitionReader):
         if any(given or (x.number.value % 1 and is_near(x.number, means)) for x in text.said):
             cells = values.as_cells(values.numbers_of(means), self.width)
             dues = [Due(at, x, text.everyone) for at, x in cells.items() if at not in given]
-            row["centres"] = given | text.table(dues)
+            try:
+                row["centres"] = given | text.table(dues)
+            except Unreadable:
+                self.sheet.faults.append(Unreadable("old-centres", self.sheet.line))
 
     def _means(self, groups: list[Group]) -> Any:
         return [self.points[list(own)].mean(axis=0) for own in groups] or self.history[0]
