@@ -74,7 +74,8 @@ def tried(question: Unsettled, read: Callable[[Choice], object]) -> InputError:
         else:
             known = {key for doubt in doubts[1:] for key, _ in doubt.sentences}
             doubts += [doubt for doubt in asked if doubt.sentences[0][0] not in known]
-            answers += [] if answer in answers else [answer]
+            if answer not in answers:
+                answers.append(answer)
     idle = [own | {"missing": "drop"} for own in answers if "missing" not in own]  # nothing to drop
     answers = [answer for answer in answers if answer not in idle]
     said = {str(error): error.sentences for error in doubts + ([] if answers else dead_ends[:1])}

@@ -141,7 +141,7 @@ class TypedSheet:
                 is_free = is_count or (run.has("b") and run.members)
                 if not is_free and not self._is_among(run[-1:], self.facts):
                     self.faults.append(Unreadable("meaning", line, text=run[-1].text[:40]))
-            self._audit_groups(tokens, clusters)
+            self._audit_groups(loose, clusters, tokens.has("b,?b"))
             for one, _, other in tokens.find(r"b\+[ob]|o\+b"):
                 if {*one.members} & {*other.members}:
                     self.faults.append(Unreadable("merged-already", line))
@@ -155,14 +155,14 @@ class TypedSheet:
             elif loose.has("[obnp]") or (is_read and loose.shape.count("w") > MOST_WORDS):
                 self.skipped.append(Unreadable("remark", line))
 
-    def _audit_groups(self, tokens: Tokens, clusters: Collection[Group]) -> None:
+    def _audit_groups(self, loose: Tokens, clusters: Collection[Group], is_listing: bool) -> None:
         """A group in braces must be a cluster, and any other list of three a part of one."""
         parts = [{*own} for own in clusters if len(own) < len(self.labels)]
-        for (token,) in phrases.with_lists(self.rest(tokens), ranges=False).find("(?<!q)b"):
+        for (token,) in phrases.with_lists(loose, ranges=False).find("(?<!q)b"):
             rows, is_braced = tuple(sorted(token.members)), token.text[0] == "{"
             is_part = any({*rows} <= own for own in parts) or len(rows) in (2, len(self.labels))
             is_part = is_part and len({*rows}) == len(rows)
-            fewest = 0 if is_braced and tokens.has("b,?b") else 1  # "{D} moves" lists no cluster
+            fewest = 0 if is_braced and is_listing else 1  # "{D} moves" lists no cluster
             if is_braced and not rows and Tokens([token]).flat.has("^[no,;]+$"):
                 self.faults.append(Unreadable("label", self.line, text=token.text[:40]))
             elif rows[fewest:] and clusters and rows not in clusters and (is_braced or not is_part):

@@ -109,12 +109,13 @@ class RoundReader(PartitionReader):
         counts = (width,) if len(beside) == 1 else (width * self.k, width)
         numbers = [x for own in said.values.find("p") for x in self.sheet.numbers(own, width)]
         numbers = numbers or self.sheet.numbers(said.values, *counts)
+        means = self._means(groups)
         named = [said.cluster] if said.key and said.cluster is not None else []
         places = named or [groups.index(x) for x in beside if x in groups] or [*range(self.k)]
         is_odd = len(groups) == self.k and misplaced(groups, self.n)
         for at in range(len(numbers) // width):
             point = numbers[at * width : (at + 1) * width]
-            gaps, is_tied = _gaps(point, self._means(groups)), len(places) * width == len(numbers)
+            gaps, is_tied = _gaps(point, means), len(places) * width == len(numbers)
             place = places[at] if is_tied and places[at] < len(gaps) else int(gaps.argmin())
             if not groups and gaps.min() > CLOSE:  # above the first round, only the start may be
                 raise Unreadable("old-centres")

@@ -34,8 +34,9 @@ def read_rounds(sheet: TypedSheet, k: int) -> Answer:
                 put(rounds[-1], "cost", sheet.number(said.values))
 
     sheet.read_each(read)
-    if len(starred := _starred(sheet)) == k:
-        rounds += [] if rounds and rounds[-1]["medoids"] == starred else [{"medoids": starred}]
+    starred = _starred(sheet)
+    if len(starred) == k and not (rounds and rounds[-1]["medoids"] == starred):
+        rounds.append({"medoids": starred})
     costs = [row["cost"].value for row in rounds if "cost" in row]
     if costs[1:] and costs[-1] > min(costs):  # a swap that was only tried
         sheet.guess("one-each")
