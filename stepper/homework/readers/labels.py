@@ -121,8 +121,6 @@ class Labels:
             return Token("o", self.show(rows), id_, (rows,))
         if found.lastgroup == "n":
             parts = tuple(map(self._spelt, text.split(",")))
-            if len({*sum(parts, ())}) < len(sum(parts, ())) and max(map(len, parts)) > 1:
-                parts = ((),)  # 1,41 would name 1 twice
             if not all(parts) and (number := numeral(text)) and number.value % 1:
                 parts = (self._spelt(f"{number.value:.10g}"),)
             is_index = text.isdecimal() and re.search(r"[^\W\d\u2e80-\u9fff]$", before)

@@ -32,10 +32,11 @@ def newick_tree(labels: Labels, masked: str) -> Clade | None:
         rows, branch = labels.tokens(name).members, numeral(length) if length else None
         if len(levels) > len(labels) + 1 or (length and not branch) or ";" in name:
             return None
-        if children and len(levels) == 1 and not misplaced([rows, _members(children)], len(labels)):
-            children += [Clade(rows, numeral("0"), [])] if rows else []
+        below = sum((child.members for child in children), ())
+        if children and rows and len(levels) == 1 and not misplaced([rows, below], len(labels)):
+            children, below = [*children, Clade(rows, numeral("0"), [])], below + rows
         if children or name:
-            levels[-1].append(Clade(_members(children) or rows or (-1,), branch, children))
+            levels[-1].append(Clade(tuple(sorted(below or rows or [-1])), branch, children))
     if [*map(len, levels)] != [1] or (tree := levels[0][0]).members != tuple(range(len(labels))):
         return None
     return tree if len(labels) < 4 or any(child.children for child in tree.children) else None
@@ -46,7 +47,3 @@ def newick_file(labels: Labels, text: str) -> Clade | None:
     text = re.sub(r"\[&[^][]*\]", "", text).strip().replace("''", "'")
     text = text if any("_" in name for name in labels.names) else text.replace("_", " ")
     return newick_tree(labels, labels.masked(text)) if text[:1] + text[-1:] == "(;" else None
-
-
-def _members(clades: Sequence[Clade]) -> Group:
-    return tuple(sorted(row for clade in clades for row in clade.members))

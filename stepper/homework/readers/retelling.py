@@ -26,6 +26,9 @@ class Said(NamedTuple):
     beside: Group  # the objects that it is said of
     around: list[Group]  # the lists of its whole sentence
 
+    def is_bare_beside(self, groups: Collection[Group]) -> bool:
+        return bool(groups) and not self.statement.key and {*self.around} >= {*groups}
+
 
 class Due(NamedTuple):
     """A number of the right answer."""
@@ -45,17 +48,15 @@ class Retelling:
         self.said = self.rest = list(self._numbers())  # the rest is not accounted for yet
 
     def _numbers(self) -> Iterator[Said]:
-        """Numbers with no objects are of those above them, or of the cluster that they name."""
-        above, numbered = Tokens(), dict[int | None, Tokens]()
+        """Numbers with no objects are of those above them, unless they name a cluster."""
+        above = Tokens()
         for tokens in (with_lists(own, ranges=False) for own in self.sentences):
             count = len((above := tokens.only("b") or above).members)
             around = above.groups + [token.members for token in tokens.only("w&")]
-            numbered |= {run[0].ordinal: run[-1:] for run in tokens.find("c[:=]b")}
             for own in statements(tokens):
                 values, objects = own.values.only("np"), own.objects
-                if own.key and own.cluster is not None:
-                    objects = numbered.get(own.cluster, objects if len(above) == 1 else Tokens())
-                elif len(values) in (1, count) and (own.key or not tokens.has("b")):
+                may_look_up = own.cluster is None and (own.key or not tokens.has("b"))
+                if may_look_up and len(values) in (1, count):
                     objects = objects or above
                 for token, beside in zip(values, _shared(objects, values), strict=True):
                     yield from (Said(x, token, own, beside, around) for x in self._read(token))
@@ -88,10 +89,10 @@ class Retelling:
         backwards = reversed(self.said)
         return ((x, next((y for y in backwards if _fits(y, x)), None)) for x in dues[::-1])
 
-    def total(self, right: Numeral, *keys: str) -> Numeral:
-        """A number that is of no objects in particular. It must be the last one of its name."""
+    def total(self, right: Numeral, *keys: str, of: Collection[Group] = ()) -> Numeral:
+        """A number of the whole result. It must be the last with its name, or `of` its clusters."""
         number = self.told([[Due(0, right, self.everyone)]])[0].number
-        named = [own for own in self.said if own.statement.key in keys]
+        named = [own for own in self.said if own.statement.key in keys or own.is_bare_beside(of)]
         if named and named[-1] in self.rest:
             raise Unreadable("twice", first=number.text, second=named[-1].number.text)
         return number
@@ -128,8 +129,6 @@ def _fits(said: Said, due: Due) -> bool:
 def _shared(objects: Tokens, values: Tokens) -> list[Group]:
     """The values are shared out in order among the lists, or else among their members."""
     count, members = len(values), objects.members
-    if count > 2 and len(objects) == 1:  # it may be a range
-        members = with_lists(objects[0].inner or objects).members
     for owners in (objects.groups, [*zip(members)] if values.has("^n") else []):
         if owners[1:] and not count % len(owners):
             return [own for own in owners for _ in range(count // len(owners))]

@@ -22,13 +22,11 @@ from stepper.homework.readers.labels import Labels
 from stepper.homework.readers.tokens import Token, Tokens
 from stepper.homework.readers.wording import FULL_STOP, HEDGE, SIGN_OFF, without_markup
 
-RULED_HEADER = r"(?im)^ *\w+ *(?:\|[^|=:,\n]*[a-z]{3}.*){2}$"
 THOUSANDS = r"(?<![\w.,])[1-9]\d{0,2}(?!\.\d{3}(?!\.\d))([,. '])\d{3}(?:\1\d{3})*(?!\d)"
-# Mixed and recurring numbers, such as 5⅔ and 5.(6), which the tokens would take apart.
-UNREAD_NUMBER = r"\d+[¼-¾]|\d*[⅐-⅞]|\d[.,]\d*[\u0304\u0305\u0307]|\d\.\d*\(\d\)(?![\w(])"
-MIXED_NUMBER = r"(?<![\w.,/])[1-9]\d* (?:\d/\d|[¼-¾])"  # 2 1/2 may be one number, or two
+# Mixed and recurring numbers, such as 5⅔, 5 2/3 and 5.(6), which the tokens would take apart.
+MIXED = r"\d+ ?[¼-¾]|\d*[⅐-⅞]|(?<![\w.,/])[1-9]\d* \d/\d"
+RECURRING = r"\d[.,]\d*[\u0304\u0305\u0307]|\d\.\d*\(\d\)(?![\w(])"
 LONGEST_LINE = 3_000
-MOST_WORDS = 8  # a sentence with more may well say something that no reader understands
 
 
 class TypedSheet:
@@ -40,16 +38,14 @@ class TypedSheet:
         self.sentences: list[tuple[SheetLine, Tokens]] = []
         self.tree, self.unlexed = newick.newick_file(labels, text), list[Unreadable]()
         self._has_points = bool(re.search(r"\d\.\d|/\d+,\d", text))
-        lexer, ruled = labels.lexer(spellings or {}), re.search(RULED_HEADER, text)
+        lexer = labels.lexer(spellings or {})
         numbered = [name for name in labels.rows if name.isdecimal()]
         for number, row in enumerate([] if self.tree else text.splitlines(), 1):
             line, plain = SheetLine(number, row.strip()), " ".join(labels.masked(row).split())
-            if re.fullmatch(r"\|.*\|", plain) or (ruled and row.count("|") == ruled[0].count("|")):
-                plain = plain.replace("|", ";").strip("; ")
             try:
                 if len(plain) > LONGEST_LINE:
                     raise Unreadable("too-long")
-                if odd := re.search(UNREAD_NUMBER, row):
+                if odd := re.search(f"{MIXED}|{RECURRING}", row):
                     raise Unreadable("number", text=odd[0])
                 plain = re.sub(THOUSANDS, self._ungrouped, plain)
                 rest, equations = without_arithmetic(without_markup(plain), numbered)
@@ -104,11 +100,8 @@ class TypedSheet:
     def verify(self, tokens: Tokens, right: Any) -> None:
         """Tick off working that has no field. Its numbers must be among these values."""
         self.take(tokens)
-        if not self._is_among(tokens, right):
-            self.faults.append(Unreadable("meaning", self.line, text=tokens.flat[-1].text))
-
-    def _is_among(self, tokens: Tokens, values: Any) -> bool:
-        return any(all(is_near(x, values) for x in own) for own in self.readings(tokens))
+        if not any(all(is_near(x, right) for x in own) for own in self.readings(tokens)):
+            self.faults.append(Unreadable("meaning", self.line, text=tokens[-1].text[:40]))
 
     def readings(self, tokens: Tokens) -> list[list[Numeral]]:
         """The numbers among the tokens, with decimal commas and with list commas."""
@@ -138,34 +131,27 @@ class TypedSheet:
             self.line, loose = line, self.rest(tokens)
             for run in loose.find("[qa=o]?[np]|(?<!q)b"):  # a small, unnamed number may be a count
                 is_count = run[0].text.isdecimal() and not len(self.labels) < int(run[0].text) < 1e4
-                is_free = is_count or (run.has("b") and run.members)
-                if not is_free and not self._is_among(run[-1:], self.facts):
-                    self.faults.append(Unreadable("meaning", line, text=run[-1].text[:40]))
+                if not (is_count or (run.has("b") and run.members)):
+                    self.verify(run[-1:], self.facts)
             self._audit_groups(loose, clusters, tokens.has("b,?b"))
             for one, _, other in tokens.find(r"b\+[ob]|o\+b"):
                 if {*one.members} & {*other.members}:
                     self.faults.append(Unreadable("merged-already", line))
-            if mixed := re.search(MIXED_NUMBER, line.text):
-                self.guess("number", text=mixed[0])
             if tokens.has("[obnp][,(]?r[obnp]|^r.*[bnp]"):  # a second answer
                 self.objections.append(Unreadable("one-each", line))
             is_read = len(loose) < len(tokens) or any(word.groups for word in loose.only("w&"))
             if is_read and (loose.has("[np]") or loose.says(HEDGE)):
                 self.guess("remark")
-            elif loose.has("[obnp]") or (is_read and loose.shape.count("w") > MOST_WORDS):
+            elif loose.has("[obnp]"):
                 self.skipped.append(Unreadable("remark", line))
 
     def _audit_groups(self, loose: Tokens, clusters: Collection[Group], is_listing: bool) -> None:
-        """A group in braces must be a cluster, and any other list of three a part of one."""
-        parts = [{*own} for own in clusters if len(own) < len(self.labels)]
+        """A group in braces must be a cluster, and so must any list but a pair or all objects."""
         for (token,) in phrases.with_lists(loose, ranges=False).find("(?<!q)b"):
             rows, is_braced = tuple(sorted(token.members)), token.text[0] == "{"
-            is_part = any({*rows} <= own for own in parts) or len(rows) in (2, len(self.labels))
-            is_part = is_part and len({*rows}) == len(rows)
+            is_free = not is_braced and len({*rows}) == len(rows) in (2, len(self.labels))
             fewest = 0 if is_braced and is_listing else 1  # "{D} moves" lists no cluster
-            if is_braced and not rows and Tokens([token]).flat.has("^[no,;]+$"):
-                self.faults.append(Unreadable("label", self.line, text=token.text[:40]))
-            elif rows[fewest:] and clusters and rows not in clusters and (is_braced or not is_part):
+            if rows[fewest:] and clusters and rows not in clusters and not is_free:
                 self.objections.append(Unreadable("remark", self.line))
 
     def audit_arithmetic(self, terms_of: Callable[[float, bool], Iterable[Any]]) -> None:

@@ -10,7 +10,6 @@ from stepper.homework.readers.newick import Clade, newick_tree
 from stepper.homework.readers.phrases import statements
 from stepper.homework.readers.sheet import TypedSheet, put
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.values import Between
 
 COUNTER = r"^w?o(?=:.*[ob].*[obn])|^[on](?=;?[ob][-,;+]?[ob][,;:]?[on]$)"  # or it is a label
 
@@ -42,15 +41,13 @@ class TreeReader:
         return self.level_of(*nodes) is not None
 
     def read_matrix(self, *levels: set[Group]) -> None:
-        size = len(self.sheet.sentences[self.sheet.place][1].groups)  # of its header, if it has one
-        fitting = (own for own in levels if len(own) - size in (0, 1) or own is levels[0])
-        for cell in (x for own in fitting for x in typed_matrix(self.sheet, own, self.named)):
-            self.add_cell(cell)
+        for cell in (x for own in levels for x in typed_matrix(self.sheet, own, self.named)):
+            self.add_cell(*cell)
 
-    def add_cell(self, cell: Between) -> None:
-        if not self.has(*cell[:2]) or cell.left == cell.right:
-            raise Unreadable("no-such-cell", cell=f"d({self.labels.show_all(cell[:2])})")
-        put(self.cells, frozenset(cell[:2]), cell.number)
+    def add_cell(self, left: Group, right: Group, number: Numeral) -> None:
+        if left == right or not self.has(left, right):
+            raise Unreadable("no-such-cell", cell=f"d({self.labels.show_all([left, right])})")
+        put(self.cells, frozenset([left, right]), number)
 
     def tree_in(self, tokens: Tokens) -> Iterator[Clade]:
         for token in tokens.only("bp"):

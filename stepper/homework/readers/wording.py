@@ -1,6 +1,7 @@
 """The words round an answer, in the course's languages, and clearing them away."""
 
 import re
+from typing import Any
 from unicodedata import normalize
 
 from stepper.tables.cells import SPELLINGS
@@ -69,7 +70,8 @@ SIGN_OFF = (  # with nothing to mark in it, or a signature such as "E. F. Carter
 )
 FULL_STOP = r"(?<=[^\s.])(?<!(?<!, )\b[a-z])[.!] +(?=[A-ZÀ-Ž\u2e80-\U000fffff]|\w[\d(])(?![^(]*\))"
 WHOLE = r"(?<![\w√/^*-])(?<!\d[.,])(?<!= )\d++(?![.,]\d)"
-REWRITES = {
+REWRITES: dict[str, Any] = {
+    r"^\|.*\|$": lambda row: row[0].replace("|", ";").strip("; "),  # of a Markdown table
     r"\\sqrt\{([^{}]*)\}": r"√(\1)",
     r"\\frac\{([^{}]*)\}\{([^{}]*)\}": r"(\1)/(\2)",
     r"\\(?:hat|bar|text|math\w\w) ?\{([^{}]*)\}|\\(?:hat|bar|left|right)\b|[\u0302\u0304]": r"\1",
@@ -88,7 +90,6 @@ REWRITES = {
     r"^(?:[-*•] +)?(?:\d+[.)] |\d+\)|[a-z]\) |[ivx]+\) |[IVX]+[.)] |Q\d+\b)?": "",  # counters
     r"\b\d\d?(\. ?|/)\d\d?\1\d{4}\b|\b\d{4}-\d\d-\d\d\b|^\d+\.? \w{3,} 20\d\d$": "",  # dates
     r"第 ?\d+ ?[步轮次题]|(?:步骤|迭代) ?\d+|\d+ ?(?:个|轮|次|类|段)(?!\d)": " ",
-    rf"^{STEP} \d+\.\d+$": "",
     rf"\b({STEP})\b[.:]? ?#?{WHOLE}[a-z]?\b(?![/√]| ?[+|] ?[\d({{]| {JOINING} [\d({{])": r"\1",
     rf"{WHOLE}(?:(?:st|nd|rd|th)\b|\.(?= {STEP}\b)|(?= (?:(?!{JOINING})[a-z]+ )?{COUNTED}\b))": "",
     # "Cluster 1" becomes one word; but in "mean 2" the number may be the mean itself.

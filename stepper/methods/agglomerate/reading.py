@@ -30,10 +30,12 @@ class MergeReader(TreeReader):
     def __init__(self, sheet: TypedSheet, right: Tree):
         super().__init__(sheet)
         self.right, self.cuts, self.trees = right, list[Row](), [sheet.tree] if sheet.tree else []
+        lines, n = [tokens for _, tokens in sheet.sentences], len(self.labels)
+        has_root = any(len(tokens.only("ob").members) == n for tokens in lines)
+        self.has_only_heights = has_root and len(sum(lines, Tokens()).only("n")) == n - 1
 
     def read(self) -> Answer:
         self.sheet.read_each(self._sentence)
-        self._imply(tuple(range(len(self.labels))))
         for tree in self.trees:
             self._whole_tree(tree)
         return self._answer()
@@ -61,14 +63,11 @@ class MergeReader(TreeReader):
             made = [due.about for due in dues if told[due.place].token.id < said.token.id]
             sides: Any = [*made[-1:], *clause.groups] if len(said.beside) == 1 else sides_of(clause)
             if len(sides) == len({*sides}) == 2 and self.has(*sides):
-                self.add_cell(values.Between(sides[0], sides[1], said.number))
+                self.add_cell(sides[0], sides[1], said.number)
         return self._answer()
 
     def _answer(self) -> Answer:
         rows = self.filled()
-        for before, row in zip(rows, self.rows, strict=False):
-            if [*before.get("matrix", {}).values()] == [row.get("height")]:
-                del before["matrix"]  # it was the height, and no matrix
         start = [{"distances": rows[0]["matrix"]}] if rows[0] else []
         return {"start": start, "merges": self.rows, "cuts": self.cuts} if self.rows else {}
 
@@ -87,19 +86,13 @@ class MergeReader(TreeReader):
             pairs = combinations(parts, 2)
             self._merge(*min(pairs, key=lambda pair: block(*map(list, pair)).min()), height)
 
-    def _imply(self, *groups: Group) -> None:
-        """A cluster that is used was made, at the distance that was written for its halves."""
-        for parts in map(self.own.holding, groups):
-            if frozenset(parts) in self.cells:
-                self._merge(parts[0], parts[1], None)
-
     def _sentence(self, tokens: Tokens) -> None:
         self.trees += self.tree_in(tokens) if len(self.own) in (1, len(self.labels)) else ()
         self.read_matrix(self.levels[-1])
         for key, _, subject, numbers, _ in phrases.statements(tokens.spelt_out(self.named)):
             if key == "d" and subject.has("[=:]$") and len(sides := sides_of(subject)) == 2:
-                self._imply(*sides)  # as in d(1, {2, 4}) = 8.12
-                self.add_cell(values.Between(sides[0], sides[1], self.sheet.number(numbers)))
+                record = self._merge if self.has_only_heights else self.add_cell  # d(1, 24) = 8
+                record(sides[0], sides[1], self.sheet.number(numbers))
                 self.sheet.take(subject)
         tokens = self.sheet.rest(tokens).spelt_out(self.named)
         if len(self.own) == 1 and self._cut(tokens):
@@ -119,9 +112,7 @@ class MergeReader(TreeReader):
         if not groups or (len(parts) < 2 and not said):
             return
         if is_partition and not new and parts[2:]:  # only the clusters so far
-            sheet.verify(said, [0])
-            sheet.take(tokens)
-            return
+            return sheet.verify(said, [0])
         if not said and tokens.has("[aw:=]$"):
             sheet.skipped.append(Unreadable("height", sheet.line))
         height, rows = sheet.number(said) if said else None, sum(new, ())
@@ -200,12 +191,11 @@ class MergeReader(TreeReader):
             else:
                 self._merge(*values.pair_of(self.labels, step))
 
-        values.each_item(
-            given.items() if isinstance(given, dict) else values.items_of(given), merge
-        )
+        steps = given.items() if isinstance(given, dict) else values.items_of(given)
+        values.each_item(steps, merge)
         if not isinstance(matrices, dict):
             matrices = dict(enumerate(values.items_of(matrices)))
         for step, clusters in enumerate(self.levels):
             for cell in values.matrix_of(self.labels, matrices.get(step, {}), clusters):
-                self.add_cell(cell)
+                self.add_cell(*cell)
         return self._answer()

@@ -50,22 +50,13 @@ class RoundReader(PartitionReader):
             self.sheet.guess("partition")  # a remark on one cluster is no round
         if ends[2:] and ends[-1] in ends[:-1] and ends[-1] != ends[-2]:  # it takes a round back
             self.sheet.objections.append(Unreadable("one-each", self.sheet.line))
-        if self.rows and len(self.rows[-1].get("centres", ())) < self.k * self.width:
-            self._loose_centres(self.rows[-1], Retelling(self.sheet))
+        if self.rows and len(given := self.rows[-1].get("centres", {})) < self.k * self.width:
+            means, rest = self._means(ends[-1]), Retelling(self.sheet).said
+            if any(given or (x.number.value % 1 and is_near(x.number, means)) for x in rest):
+                self.sheet.faults.append(Unreadable("old-centres", self.sheet.line))
         for at, row in enumerate(self.rows):
             row |= {"distances": self.tables[at]} if self.tables and at in self.tables else {}
         return {"rounds": self.rows}
-
-    def _loose_centres(self, row: Row, text: Retelling) -> None:
-        """Centres in a layout of their own must be the means of the clusters, in their order."""
-        means, given = self._means(row["clusters"]), row.get("centres", {})
-        if any(given or (x.number.value % 1 and is_near(x.number, means)) for x in text.said):
-            cells = values.as_cells(values.numbers_of(means), self.width)
-            dues = [Due(at, x, text.everyone) for at, x in cells.items() if at not in given]
-            try:
-                row["centres"] = given | text.table(dues)
-            except Unreadable:
-                self.sheet.faults.append(Unreadable("old-centres", self.sheet.line))
 
     def _means(self, groups: list[Group]) -> Any:
         return [self.points[list(own)].mean(axis=0) for own in groups] or self.history[0]

@@ -15,7 +15,6 @@ from stepper.homework.readers.retelling import Due, Retelling
 from stepper.homework.readers.sheet import TypedSheet, is_near, put
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.trees import TreeReader
-from stepper.homework.readers.values import Between
 from stepper.homework.readers.wording import MERGING, any_of
 from stepper.methods.neighbour_joining.splits import Splits, tree_of_branches
 from stepper.methods.neighbour_joining.star import Star
@@ -126,7 +125,7 @@ class JoinReader(TreeReader):
             table = self.tables.setdefault((*made, len(self.rows))[0], {}).setdefault(key, {})
             put(table, (0, *sorted(node[0] for node in nodes))[-2:], number)
         elif level:
-            self.add_cell(Between(nodes[0], nodes[1], number))
+            self.add_cell(nodes[0], nodes[1], number)
         elif level is None:
             put(self.branches, min(nodes, key=len), number)
             ends = [node for node in self.own if node in self.branches]

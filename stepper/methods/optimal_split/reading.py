@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from stepper.core.data import is_list
-from stepper.homework.form import Answer, Group, Row, numbered
+from stepper.homework.form import Answer, Group, Row
 from stepper.homework.notes import Unreadable
 from stepper.homework.readers import values
-from stepper.homework.readers.labels import Labels
 from stepper.homework.readers.partitions import PartitionReader
 from stepper.homework.readers.phrases import Statement, statements, with_lists
 from stepper.homework.readers.retelling import Retelling
@@ -101,15 +100,13 @@ class SplitReader(PartitionReader):
 
 def retold_split(text: Retelling, right: Row, others: list[Group]) -> Answer:
     """The segments are listed, or told by their ends. Others may be tried, with their sums."""
-    rows = Labels(numbered(len(text.everyone))).rows | text.sheet.labels.rows
+    rows = {str(row + 1): row for row in text.everyone} | text.sheet.labels.rows
     ends = [rows.get(name) for name in re.findall(AFTER, text.sheet.text)]
     if ends != [own[-1] for own in right["segments"][:-1]] or len(text.lists) > len(ends) * 2:
         text.clusters(right["segments"], others)
     if not text.said and {x for x in Tokens(text.lists).groups if x[1:]} - {*right["segments"]}:
         raise Unreadable("one-each")
-    total = {"within_ss": text.total(right["within_ss"], "total")} if text.said else {}
-    for last in [own for own in text.sentences if own.has("n")][-1:]:
-        is_closing = {*with_lists(last).groups} >= {*right["segments"]}
-        if is_closing and text.sheet.rest(last.only("n")) == last.only("n"):
-            raise Unreadable("one-each")  # the last word on these segments is another total
-    return {"split": [{"segments": right["segments"], **total}]}
+    row = {"segments": right["segments"]}
+    if text.said:
+        row["within_ss"] = text.total(right["within_ss"], "total", of=right["segments"])
+    return {"split": [row]}
