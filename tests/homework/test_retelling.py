@@ -125,6 +125,8 @@ def test_a_right_answer_in_an_unusual_form_costs_no_mark(task, text):
 @pytest.mark.parametrize(
     ("task", "text", "right", "other"),
     [
+        ("means", "A 1\nB 1\nC 2\nD 2\nE 2\ncentre x y\n1 1.50 1.00\n2 # 4.00", "5.67", "4.75"),
+        ("means", "A: 1, B: 1, C: 2, D: 2, E: 2\nx = 1.5, y = 1\nx = 5.67, y = #", "4", "1.5"),
         ("means", ROUNDS + "So {C,D,E} has the centre (#, 4).", "5.67", "4.75"),
         ("split", CUTS + "so the best is (112)(54 38)(28 10 15) with #", "300.67", "482.75"),
         ("widths", WIDTHS + "So the average silhouette is #.", "0.72", "0.61"),
@@ -135,17 +137,8 @@ def test_a_result_is_not_right_because_the_working_has_its_number(task, text, ri
     assert not stepper.check(TASKS[task], text.replace("#", other)).correct
 
 
-@pytest.mark.parametrize(
-    "centres",
-    [
-        "x = 5.67, y = 1.5",
-        "x = 1.5, y = 1\nx = 5.67, y = 1.5",
-        "centre x y\n1 1.50 1.00\n2 4.75 4.00",
-        "centre x y\n1 1.50 1.00\n2 5.67 4.00",
-    ],
-)
-def test_centres_that_cannot_be_placed_leave_the_clusters_in_the_form(centres):
-    feedback = stepper.check(TASKS["means"], f"A: 1, B: 1, C: 2, D: 2, E: 2\n{centres}")
+def test_centres_that_cannot_be_placed_leave_the_clusters_in_the_form():
+    feedback = stepper.check(TASKS["means"], "A: 1, B: 1, C: 2, D: 2, E: 2\nx = 5.67, y = 1.5")
     assert (feedback.correct, feedback.reading) == (None, "{A, B} {C, D, E}")
 
 

@@ -36,6 +36,7 @@ class Labels:
         self.names, self.rows = names, {name: row for row, name in [*enumerate(names)][::-1]}
         self.rows |= {alias: self.rows[name] for alias, name in (aliases or {}).items()}
         self.letters = {name for name in self.rows if len(name) == 1 and name.isalnum()}
+        self.has_decimals = any("." in name for name in names)  # then 1.0 is the object 1
 
     @classmethod
     def of(cls, data: Data) -> "Labels":
@@ -86,7 +87,8 @@ class Labels:
         own = "[" + "".join(sorted(self.letters)) + "\0]"
         names = "|".join(f"(?P<_{key}>{pattern})" for key, pattern in spellings.items()) or "(?!)"
         end = rf"(?:(?!{LETTER})|(?<={HAN})|(?={own}{{1,2}} ?=|²))"
-        return re.compile(rf"(?<![^\W\u2e80-\u9fff])(?!{own}{{2,}}\b)(?:{names}){end}_?|{TOKEN}")
+        objects = rf"{own}{{2,}}\b|{own}(?!\w| ?[=(²'])"  # an object S is no sum of squares
+        return re.compile(rf"(?<!{SPACED})(?!{objects})(?:{names}){end}_?|{TOKEN}")
 
     def tokens(self, masked: str, lexer: re.Pattern[str] | str = TOKEN) -> Tokens:
         levels, starts = [Tokens()], list[int]()
@@ -121,7 +123,7 @@ class Labels:
             return Token("o", self.show(rows), id_, (rows,))
         if found.lastgroup == "n":
             parts = tuple(map(self._spelt, text.split(",")))
-            if not all(parts) and (number := numeral(text)) and number.value % 1:
+            if not all(parts) and self.has_decimals and (number := numeral(text)):
                 parts = (self._spelt(f"{number.value:.10g}"),)
             is_index = text.isdecimal() and re.search(r"[^\W\d\u2e80-\u9fff]$", before)
             return Token("c" if is_index else "n", text, id_, parts if all(parts) else ())
@@ -129,7 +131,7 @@ class Labels:
         if not rows and re.fullmatch(r"[xXpPoOG]\d+", text) and not re.match(" ?[=:] ?{", after):
             rows = self._spelt(text[1:])  # x2 for 2
         kind = "w" if not rows or may_be_word(text, before, after, bracketed) else "o"
-        is_name = not rows and re.search(r"\d|^[A-Z]$", text)
+        is_name = not rows and re.search(r"\d|^[A-Z]$|^[IVX]+$", text)
         return Token("c" if is_name else kind, text, id_, (rows,) if rows else ())
 
     def _spelt(self, text: str) -> Group:

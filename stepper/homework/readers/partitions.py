@@ -55,7 +55,7 @@ class PartitionReader:
             lists = Tokens(t for t in lists if t.groups and (t.text[0] == "{" or t.inner in named))
         elif is_bare and tokens.has(WORDY):
             self.sheet.guess("partition")
-        self.sheet.take(lists)
+        self.sheet.take(token for token in lists if token.members)
         return lists
 
 

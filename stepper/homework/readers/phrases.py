@@ -40,14 +40,13 @@ def _is_value(token: Token, before: Tokens, after: str) -> bool:
     """A number that is also a label is an object, unless something announces a number."""
     if before.has("[qk][ob]?$") and re.match("[nb]?=[^w]|:n", after):  # d(1, 2) = 5
         return False
-    if not token.members or after.startswith("+"):
+    if not token.members or re.search(r"_\+|o>_[|/]n", f"{before.shape}_{after}"):  # 345 -> 34 / 5
         return not token.members
     goes_on = re.match("$|[,;&]|(?:w?b|n)(?:$|[,;&nb])", after)
     if token.inner and not token.groups and before.has("b$") and before[-1].text[0] == "{":
         return True
-    return before.has(
-        f"{ANNOUNCED}|{'p' if token.inner else 'n'}[,;&/]?$" if goes_on else ANNOUNCED
-    )
+    in_a_list = f"{'p' if token.inner else 'n'}[,;&/]?$"
+    return before.has(ANNOUNCED) or bool(goes_on and before.has(in_a_list))
 
 
 def _opened(tokens: Tokens) -> Tokens:

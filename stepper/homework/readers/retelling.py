@@ -59,12 +59,9 @@ class Retelling:
                 if may_look_up and len(values) in (1, count):
                     objects = objects or above
                 for token, beside in zip(values, _shared(objects, values), strict=True):
-                    yield from (Said(x, token, own, beside, around) for x in self._read(token))
-
-    def _read(self, token: Token) -> list[Numeral]:
-        """In brackets, `1,2` is rather a point than a decimal."""
-        ways = self.sheet.readings(Tokens([token])) or [[]]
-        return max(ways, key=lambda way: len(way) * (token.kind == "p"))
+                    ways = self.sheet.readings(Tokens([token])) or [[]]
+                    numbers = max(ways, key=len) if token.kind == "p" else ways[0]  # (1,2) is two
+                    yield from (Said(number, token, own, beside, around) for number in numbers)
 
     def told(self, *ways: Sequence[Sequence[Due]]) -> dict[Any, Said]:
         """The text's numbers, by the first way that fits. Each run of a way must come in order."""

@@ -151,7 +151,9 @@ class TypedSheet:
             rows, is_braced = tuple(sorted(token.members)), token.text[0] == "{"
             is_free = not is_braced and len({*rows}) == len(rows) in (2, len(self.labels))
             fewest = 0 if is_braced and is_listing else 1  # "{D} moves" lists no cluster
-            if rows[fewest:] and clusters and rows not in clusters and not is_free:
+            if is_braced and not rows and Tokens([token]).flat.has("^[no,;]+$"):
+                self.faults.append(Unreadable("label", self.line, text=token.text[:40]))
+            elif rows[fewest:] and clusters and rows not in clusters and not is_free:
                 self.objections.append(Unreadable("remark", self.line))
 
     def audit_arithmetic(self, terms_of: Callable[[float, bool], Iterable[Any]]) -> None:

@@ -80,7 +80,8 @@ REWRITES: dict[str, Any] = {
     r"(?<== \d) (?=√)|\bn ?- ?1\b": "",
     r"\\approx|~=?|≐": "=",
     r"\\cup\b": "+",
-    r"(?:(?<=[a-z]{3} )|(?<=[(=])|(?<== ))\+(?=\d)": "",  # the sign of a number
+    r"(?<=\band )the (?=[\U000f0000-\U000fffff])": "",  # within a list of objects
+    r"(?:(?<=[A-Za-z] )|(?<=[(=])|(?<== ))\+(?=\d)": "",  # the sign of a number
     r"-+>|=+>|[⇒⟹⟶]|\\(?:to|[rR]ightarrow)\b": "→",
     r"(?<=\w)(?:\.\.+|…|, ?(?:\.\.+|…) ?, ?)(?=\w)": "-",
     r"_\{(\w+)\}|_(?=\d)|(?<=\d)\{(,)\}|(?<=\bL)\[[pPb]?(\(\d+, ?\d+\))\]": r"\1\2\3",
@@ -113,5 +114,6 @@ def may_be_word(label: str, before: str, after: str, bracketed: bool) -> bool:
         return label.islower() and not bracketed and bool(re.match(" ?=", after))
     if re.match(rf",? (?!(?:at|[a-z]+s|wird|się)\b|{JOINING}){LETTER}{{2}}", after):
         return label == "I" or label.islower() or not re.search(r"\w[^.:!]*$", before)
+    is_in_table = re.search(r"\d $", before) and re.match(f" {LETTER}", after)  # 1 a c
     is_between = re.search(r"[\w)}\],] $", before) and re.match(r" [\w({\[=]|=", after)
-    return bool(is_between) and label.islower() and not bracketed
+    return bool(is_between) and label.islower() and not (bracketed or is_in_table)

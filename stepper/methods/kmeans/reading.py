@@ -50,13 +50,21 @@ class RoundReader(PartitionReader):
             self.sheet.guess("partition")  # a remark on one cluster is no round
         if ends[2:] and ends[-1] in ends[:-1] and ends[-1] != ends[-2]:  # it takes a round back
             self.sheet.objections.append(Unreadable("one-each", self.sheet.line))
-        if self.rows and len(given := self.rows[-1].get("centres", {})) < self.k * self.width:
-            means, rest = self._means(ends[-1]), Retelling(self.sheet).said
-            if any(given or (x.number.value % 1 and is_near(x.number, means)) for x in rest):
-                self.sheet.faults.append(Unreadable("old-centres", self.sheet.line))
+        if self.rows and len(self.rows[-1].get("centres", ())) < self.k * self.width:
+            self._loose_centres(self.rows[-1], Retelling(self.sheet))
         for at, row in enumerate(self.rows):
             row |= {"distances": self.tables[at]} if self.tables and at in self.tables else {}
         return {"rounds": self.rows}
+
+    def _loose_centres(self, row: Row, text: Retelling) -> None:
+        """Centres in a layout of their own must be the means of the clusters, in their order."""
+        means, given = self._means(row["clusters"]), row.get("centres", {})
+        if any(given or (x.number.value % 1 and is_near(x.number, means)) for x in text.said):
+            dues = [Due(at, values.number_of(x), text.everyone) for at, x in np.ndenumerate(means)]
+            try:
+                row["centres"] = given | text.table([x for x in dues if x.place not in given])
+            except Unreadable:
+                self.sheet.faults.append(Unreadable("old-centres", self.sheet.line))
 
     def _means(self, groups: list[Group]) -> Any:
         return [self.points[list(own)].mean(axis=0) for own in groups] or self.history[0]
@@ -66,9 +74,8 @@ class RoundReader(PartitionReader):
             return
         clusters, tokens = self.clusters_in(tokens), with_lists(tokens)
         is_start = not self.rows and tokens.has("^w|bb") and not tokens.has("c[:=]b|b.*[np]")
-        self.add(
-            [] if is_start and len(clusters.members) == self.k < self.n - 1 else clusters.groups
-        )
+        is_start = is_start and len(clusters.members) == self.k < self.n - 1
+        self.add([] if is_start else clusters.groups)
         for said in statements(tokens) if self.sheet.rest(tokens).has("[np]") else ():
             beside = [own for own in said.objects.groups if own in clusters.groups]
             is_bare = said.values.has("p") or said.before.has("b[:=>;]?$")

@@ -17,6 +17,7 @@ SPELLINGS = {
     "is_medoid": any_of(r"medoid* M\d? represent* build start* initial* 中心点"),
     "cost": f"{CRITERION}|{any_of('cena kosten koszt error TD 代价')}",
 }
+CALLED_MEDOID = "k[w=:]{0,2}b|b[,(]?[w=]{0,3}k(?![=:]?b)|b(?=:b)"
 STARRED = rf"(?m)(?<![*\w])(\*\*)?({MASK}|\w+)(?(1)\*\*|\*)(?=[,;}})]| +[^\W\d]|\s*$)"
 
 
@@ -52,7 +53,7 @@ def _starred(sheet: TypedSheet) -> list[Group]:
 
 
 def retold_rounds(text: Retelling, solution: Answer, earlier: list[Group]) -> Answer:
-    """The objects that are called medoids last must be the right ones."""
+    """The objects that head the clusters, or are called medoids last, must be the right ones."""
     rounds, clusters = solution["rounds"], solution["result"][0]["clusters"]
     medoids = sum(rounds[-1]["medoids"], ())
     listed = [tuple(sorted(own.members)) for own in text.lists]
@@ -65,16 +66,14 @@ def retold_rounds(text: Retelling, solution: Answer, earlier: list[Group]) -> An
         return rest if is_split and cluster not in listed else cluster
 
     text.clusters([*map(as_listed, clusters)], earlier)
-    runs = (
-        run
-        for own in text.sentences
-        for run in with_lists(own).find("k[w=:]{0,2}b|b[,(]?[w=]{0,3}k(?![=:]?b)")
-    )
-    named = [run.groups[0] for run in runs if run.groups and run.groups[0] not in clusters]
+    tokens = [with_lists(own) for own in text.sentences]
+    named = [run.groups[0] for own in tokens for run in own.find(CALLED_MEDOID) if run.groups]
+    heads = [run[0].members for own in tokens for run in own.find("b:b")][-len(clusters) :]
+    named = [own for own in named if own not in clusters][-1:] + heads
     if any(own.has("k[:=]?n") for own in text.sentences):  # medoids that are given by value
         raise Unreadable("one-each")
     lone = {row for own in text.lists if len(own.members) <= len(medoids) for row in own.members}
-    if not {*medoids}.issuperset(*named[-1:] or [()]) or (lone and not lone >= {*medoids}):
+    if not {*medoids}.issuperset(sum(named, ())) or (lone and not lone >= {*medoids}):
         raise Unreadable("one-each")
     costs = [text.total(row["cost"]) for row in rounds[:-1]]
     costs += [text.total(rounds[-1]["cost"], "cost")] if text.said else []

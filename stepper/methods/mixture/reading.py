@@ -38,15 +38,14 @@ class EstimateReader:
 
     def __init__(self, sheet: TypedSheet, k: int, counts: Mapping[str, list[int]]):
         self.sheet, self.n, self.k, self.counts = sheet, len(sheet.labels), k, counts
-        self.lists: dict[str, list[dict[Any, list[Numeral]]]] = {}  # whole, or by component
         self.shares: dict[Any, list[Numeral]] = {}  # by object
+        self.lists = {SHARES: [self.shares]}  # each one whole, or by component
         self.heading = ""  # the quantity of numbers that have no name
 
     def read(self) -> Estimates:
         self.sheet.read_each(self._sentence)
         found = Estimates()
-        self.lists.setdefault(SHARES, []).extend([self.shares] if self.shares else [])
-        for key, own in ((name, own) for name in self.lists for own in self.lists[name]):
+        for key, own in ((name, own) for name in self.lists for own in self.lists[name] if own):
             texts = [number.text for place in sorted(own) for number in own[place]]
             found.setdefault(key, []).append(numbers_of(texts, *self.counts[key]))
         return found

@@ -158,9 +158,14 @@ def retold_joins(text: Retelling, solution: Answer) -> Answer:
         own.join(row.get("pair", []))
         if len(own.newest) == 2 and {*own.newest} not in map(set, pairwise(named)):
             raise Unreadable("pair")
-    for side, table, cell in sorted(branches, key=lambda branch: len(branch[0])):
+    dues = []
+    for place, (side, table, cell) in enumerate(branches):
         beyond = tuple(row for row in text.everyone if row not in side)
         about = min(side, beyond, key=len) if len(side) != len(beyond) else text.everyone
-        due = Due(0, table[cell], about, () if side[1:] else side)
-        table[cell], text.said = text.told([[due]])[0].number, text.rest
+        dues.append([Due(place, table[cell], about, () if side[1:] else side)])
+    lengths = text.told(dues)
+    if len({said.token.id for said in lengths.values()}) < len(branches):  # each has its own
+        raise Unreadable("branch")
+    for place, (_, table, cell) in enumerate(branches):
+        table[cell] = lengths[place].number
     return told

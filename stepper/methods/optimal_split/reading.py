@@ -53,15 +53,14 @@ class SplitReader(PartitionReader):
             put(table, (i - 1, j - 1), number)
 
     def _sentence(self, tokens: Tokens) -> None:
-        sheet = self.sheet
         for name, place, _, number in tokens.find("qb=n"):  # V(2, 3) = 128, L(k, m) or L(m, k)
             if name.key == "cell":
                 i, j = sorted(int(x) for x in re.findall(r"\d{1,9}", place.text)[:2])
                 self._add_cell(name.text, i, j, number.text)
-                sheet.take([name, place, number])
-        self.add(segments := self.clusters_in(sheet.rest(tokens)).groups)
+                self.sheet.take([name, place, number])
+        self.add(segments := self.clusters_in(self.sheet.rest(tokens)).groups)
         for said in statements(with_lists(tokens)) if self.rows else ():
-            is_free = sheet.rest(said.values) and not said.values[1:]
+            is_free = self.sheet.rest(said.values) and not said.values[1:]
             if is_free and (said.key or said.before.has("b[:=>;]?$")):
                 self._number(said, self.rows[-1], segments)
 
@@ -106,7 +105,5 @@ def retold_split(text: Retelling, right: Row, others: list[Group]) -> Answer:
         text.clusters(right["segments"], others)
     if not text.said and {x for x in Tokens(text.lists).groups if x[1:]} - {*right["segments"]}:
         raise Unreadable("one-each")
-    row = {"segments": right["segments"]}
-    if text.said:
-        row["within_ss"] = text.total(right["within_ss"], "total", of=right["segments"])
-    return {"split": [row]}
+    total = text.total(right["within_ss"], "total", of=right["segments"]) if text.said else None
+    return {"split": [{"segments": right["segments"]} | ({"within_ss": total} if total else {})]}

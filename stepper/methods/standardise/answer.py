@@ -26,7 +26,7 @@ SPELLINGS = {  # the names of a column's mean, ends and spread
     "mean": f"{CENTRE}|μ",
     "end": any_of("min* max*"),
     "spread": any_of(
-        r"s²? sd std σ²? range devia* var(?:ian*)? odch* abw* standardab* směr* 标准差"
+        r"s²? sd std σ²? ranges?(?!s?\sfrom) devia* var(?:ian*)? odch* abw* standardab* směr* 标准差"
     ),
     "working": any_of("z sums? squares? total"),
 }
