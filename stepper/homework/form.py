@@ -3,14 +3,17 @@
 A form knows nothing of clustering, so one browser component can draw any form.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from stepper.core.data import Data
 from stepper.homework.notes import Note
+from stepper.homework.numerals import Numeral
 
 Group = tuple[int, ...]  # rows of the data, in order
+Cells = dict[tuple[int, int], Numeral]  # of a table, by row and column
 Row = dict[str, Any]  # each field's value by its name; a blank field is left out
 Answer = dict[str, list[Row]]  # each section's rows by its name
 Heads = Sequence[str] | str  # texts, or the student's "groups", "newest", "others" or "picked"
@@ -64,7 +67,7 @@ class NumberField(FormField):
 
 @dataclass(frozen=True)
 class TableField(FormField):
-    """The value maps (row, column) to a `Numeral`. A group goes by its first object."""
+    """The value is `Cells`. A group goes by its first object."""
 
     kind = "table"
     rows: Heads = ("",)
@@ -178,6 +181,17 @@ class OwnClusters:
 def numbered(count: int, prefix: str = "") -> list[str]:
     """Heads such as c1, c2, c3."""
     return [f"{prefix}{number}" for number in range(1, count + 1)]
+
+
+def as_cells(numbers: Iterable[Numeral], width: int) -> Cells:
+    """A table from its numbers, row after row."""
+    return {divmod(place, width): number for place, number in enumerate(numbers)}
+
+
+def misplaced(groups: Iterable[Iterable[int]], n: int) -> list[int]:
+    """The objects that are in no group, or in several."""
+    counts = Counter(row for group in groups for row in group)
+    return [row for row in range(n) if counts[row] != 1]
 
 
 def first_row(answer: Answer, section: str) -> Row:

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import TypeVar
 
 from stepper.core.data import Floats
-from stepper.homework.form import Group, Row
+from stepper.homework.form import Group, Row, misplaced
 from stepper.homework.notes import Note
 from stepper.homework.numerals import Numeral
-from stepper.homework.readers.labels import Labels, misplaced
+from stepper.homework.readers.labels import Labels
 from stepper.homework.tolerance import Match, as_typed, match, written
 
 T = TypeVar("T")

@@ -69,7 +69,9 @@ def _shortened(equations: list[Equation], numbered: Collection[str], found: re.M
     is_sum: Any = re.search(SURELY_SUM, link)
     result = re.match(rf"{SUM}(?![√π(°]| ?%)", found.string[found.end() :])
     if not is_sum and re.fullmatch(r"[\d.,]+(?: ?[-+] ?[\d.,]+)+", link):  # or else a merge
-        is_sum = link.count("+") > 1 or {*re.findall(r"[\d.]+", link)} - {*numbered}
+        has_others = {*re.findall(r"[\d.]+", link)} - {*numbered}
+        adds_up = has_others and result and Equation(link, result[0].rstrip(".,")).holds()
+        is_sum = not numbered or link.count("+") > 1 or adds_up
     if not is_sum or re.fullmatch(rf"[dDVL]²? ?{BRACKETS}|mean\([^,;]*\)", link):
         return found[0]
     if result and (sign or not re.search(r"[-+*/^] ?$", found.string[: found.start()])):

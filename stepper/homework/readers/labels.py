@@ -1,7 +1,6 @@
 """What the objects of a task are called, and finding them in a line."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import count
@@ -87,7 +86,7 @@ class Labels:
         own = "[" + "".join(sorted(self.letters)) + "\0]"
         names = "|".join(f"(?P<_{key}>{pattern})" for key, pattern in spellings.items()) or "(?!)"
         end = rf"(?:(?!{LETTER})|(?<={HAN})|(?={own}{{1,2}} ?=|²))"
-        objects = rf"{own}{{2,}}\b|{own}(?!\w| ?[=(²'])"  # an object S is no sum of squares
+        objects = rf"{own}{{2,}}\b|{own}(?!\w| ?[=(²']| is \d)"  # S may be an object
         return re.compile(rf"(?<!{SPACED})(?!{objects})(?:{names}){end}_?|{TOKEN}")
 
     def tokens(self, masked: str, lexer: re.Pattern[str] | str = TOKEN) -> Tokens:
@@ -159,12 +158,6 @@ class Labels:
             free.setdefault(name, []).append(row)
         rows = ([(free[self.names[row]] or [row]).pop(0) for row in group] for group in groups)
         return [tuple(sorted(group)) for group in rows]
-
-
-def misplaced(groups: Iterable[Iterable[int]], n: int) -> list[int]:
-    """The objects that are in no group, or in several."""
-    counts = Counter(row for group in groups for row in group)
-    return [row for row in range(n) if counts[row] != 1]
 
 
 def _label_pattern(name: str) -> str:

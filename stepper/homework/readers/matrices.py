@@ -4,12 +4,12 @@ from collections.abc import Collection
 from contextlib import suppress
 from itertools import chain
 
-from stepper.homework.form import Group
+from stepper.homework.form import Cells, Group, as_cells
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.tokens import Named, Tokens
-from stepper.homework.readers.values import Between, Cells, as_cells, by_shape
+from stepper.homework.readers.values import Between, by_shape
 
 
 def sides_of(tokens: Tokens) -> list[Group]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stepper.homework.form import Group
+from stepper.homework.form import Group, misplaced
 from stepper.homework.numerals import Numeral, numeral
-from stepper.homework.readers.labels import Labels, misplaced
+from stepper.homework.readers.labels import Labels
 
 
 class Clade(NamedTuple):

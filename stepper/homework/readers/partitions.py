@@ -5,10 +5,9 @@ from collections.abc import Callable, Mapping
 from itertools import chain
 from typing import Any
 
-from stepper.homework.form import Group, Row
+from stepper.homework.form import Group, Row, misplaced
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral
-from stepper.homework.readers.labels import misplaced
 from stepper.homework.readers.phrases import statements, with_lists
 from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.tokens import WORDY, Token, Tokens

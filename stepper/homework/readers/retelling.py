@@ -26,9 +26,6 @@ class Said(NamedTuple):
     beside: Group  # the objects that it is said of
     around: list[Group]  # the lists of its whole sentence
 
-    def is_bare_beside(self, groups: Collection[Group]) -> bool:
-        return bool(groups) and not self.statement.key and {*self.around} >= {*groups}
-
 
 class Due(NamedTuple):
     """A number of the right answer."""
@@ -86,10 +83,10 @@ class Retelling:
         backwards = reversed(self.said)
         return ((x, next((y for y in backwards if _fits(y, x)), None)) for x in dues[::-1])
 
-    def total(self, right: Numeral, *keys: str, of: Collection[Group] = ()) -> Numeral:
-        """A number of the whole result. It must be the last with its name, or `of` its clusters."""
+    def total(self, right: Numeral, *keys: str) -> Numeral:
+        """A number that is of no objects in particular. It must be the last one of its name."""
         number = self.told([[Due(0, right, self.everyone)]])[0].number
-        named = [own for own in self.said if own.statement.key in keys or own.is_bare_beside(of)]
+        named = [own for own in self.said if own.statement.key in keys]
         if named and named[-1] in self.rest:
             raise Unreadable("twice", first=number.text, second=named[-1].number.text)
         return number

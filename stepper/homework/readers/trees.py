@@ -41,7 +41,9 @@ class TreeReader:
         return self.level_of(*nodes) is not None
 
     def read_matrix(self, *levels: set[Group]) -> None:
-        for cell in (x for own in levels for x in typed_matrix(self.sheet, own, self.named)):
+        size = len(self.sheet.sentences[self.sheet.place][1].groups)  # of its header, if it has one
+        fitting = (own for own in levels if len(own) - size in (0, 1) or own is levels[0])
+        for cell in (x for own in fitting for x in typed_matrix(self.sheet, own, self.named)):
             self.add_cell(*cell)
 
     def add_cell(self, left: Group, right: Group, number: Numeral) -> None:

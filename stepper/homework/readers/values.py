@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from stepper.core.data import is_default, is_list
-from stepper.homework.form import Group
+from stepper.homework.form import Cells, Group, as_cells
 from stepper.homework.notes import SheetLine, Unreadable
 from stepper.homework.numerals import Numeral, numeral
 from stepper.homework.readers.labels import Labels
 
 T = TypeVar("T")
-Cells = dict[tuple[int, int], Numeral]
 
 
 class Between(NamedTuple):  # the distance between two clusters
@@ -58,11 +57,6 @@ def numbers_of(given: Any, *counts: int) -> list[Numeral]:
     if counts and len(numbers) not in counts:
         raise Unreadable("how-many", found=len(numbers), count=counts[0])
     return numbers
-
-
-def as_cells(numbers: Iterable[Numeral], width: int) -> Cells:
-    """A table from its numbers, row after row."""
-    return {divmod(place, width): number for place, number in enumerate(numbers)}
 
 
 def table_of(given: Any, names: Sequence[str], columns: Sequence[str], *widths: int) -> Cells:

@@ -91,6 +91,7 @@ REWRITES: dict[str, Any] = {
     r"^(?:[-*•] +)?(?:\d+[.)] |\d+\)|[a-z]\) |[ivx]+\) |[IVX]+[.)] |Q\d+\b)?": "",  # counters
     r"\b\d\d?(\. ?|/)\d\d?\1\d{4}\b|\b\d{4}-\d\d-\d\d\b|^\d+\.? \w{3,} 20\d\d$": "",  # dates
     r"第 ?\d+ ?[步轮次题]|(?:步骤|迭代) ?\d+|\d+ ?(?:个|轮|次|类|段)(?!\d)": " ",
+    rf"^{STEP} \d+\.\d+$": "",
     rf"\b({STEP})\b[.:]? ?#?{WHOLE}[a-z]?\b(?![/√]| ?[+|] ?[\d({{]| {JOINING} [\d({{])": r"\1",
     rf"{WHOLE}(?:(?:st|nd|rd|th)\b|\.(?= {STEP}\b)|(?= (?:(?!{JOINING})[a-z]+ )?{COUNTED}\b))": "",
     # "Cluster 1" becomes one word; but in "mean 2" the number may be the mean itself.

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from itertools import combinations
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from stepper.homework.form import Answer, Group, Row
+from stepper.homework.form import Answer, Group, Row, misplaced
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral, numeral
 from stepper.homework.readers import newick, phrases, values
-from stepper.homework.readers.labels import misplaced
 from stepper.homework.readers.matrices import sides_of
 from stepper.homework.readers.retelling import Due, Retelling
 from stepper.homework.readers.sheet import TypedSheet, is_near, put
@@ -81,10 +81,10 @@ class MergeReader(TreeReader):
 
     def _merge_all(self, union: Group, height: Numeral | None) -> None:
         """Of several clusters that one line merges, the closest go first."""
-        block = self.right.source.block
+        gap = cache(lambda pair: self.right.source.block(*map(list, pair)).min())
         while len(parts := self.own.holding(union)) > 1:
-            pairs = combinations(parts, 2)
-            self._merge(*min(pairs, key=lambda pair: block(*map(list, pair)).min()), height)
+            left, right = min(combinations(parts, 2), key=gap)
+            self._merge(left, right, height)
 
     def _sentence(self, tokens: Tokens) -> None:
         self.trees += self.tree_in(tokens) if len(self.own) in (1, len(self.labels)) else ()

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import combinations, permutations
 from typing import Any
 
-from stepper.homework.form import Answer, AnswerForm, FormSection, TableField, first_row
+from stepper.homework.form import Answer, AnswerForm, Cells, FormSection, TableField, first_row
 from stepper.homework.notes import Note, Unreadable
 from stepper.homework.readers.matrices import sides_of, typed_matrix
 from stepper.homework.readers.phrases import statements
 from stepper.homework.readers.retelling import Due, Retelling
 from stepper.homework.readers.sheet import TypedSheet, put
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.values import Between, Cells, matrix_of, number_of
+from stepper.homework.readers.values import Between, matrix_of, number_of
 from stepper.homework.readers.wording import DISTANCE
 from stepper.homework.recipes import GivenTable, Preparation
 from stepper.homework.rubric import TraceRubric, Way

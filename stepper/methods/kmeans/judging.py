@@ -15,10 +15,10 @@ from stepper.homework.form import (
     Group,
     Row,
     first_row,
+    misplaced,
 )
 from stepper.homework.notes import Note
 from stepper.homework.numerals import Numeral
-from stepper.homework.readers.labels import misplaced
 from stepper.homework.tolerance import (
     NOISE,
     is_least,

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from stepper.core.data import Floats
-from stepper.homework.form import Answer, Group, Row
+from stepper.homework.form import Answer, Cells, Group, Row, as_cells, misplaced
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers import matrices, values
-from stepper.homework.readers.labels import Labels, misplaced
+from stepper.homework.readers.labels import Labels
 from stepper.homework.readers.partitions import PartitionReader, check_sums, cluster_name
 from stepper.homework.readers.phrases import Statement, statements, with_lists
 from stepper.homework.readers.retelling import Due, Retelling
@@ -36,7 +36,7 @@ class RoundReader(PartitionReader):
     def __init__(self, sheet: TypedSheet, points: Floats, history: Floats, tables: bool) -> None:
         super().__init__(sheet, len(history[0]))
         self.points, self.history, self.width = points, history, points.shape[1]
-        self.tables = dict[int, values.Cells]() if tables else None  # of distances, by round
+        self.tables = dict[int, Cells]() if tables else None  # of distances, by round
 
     def read(self) -> Answer:
         self.sheet.read_each(self._sentence)
@@ -84,7 +84,7 @@ class RoundReader(PartitionReader):
             elif said.key == "centres" if said.key else is_bare and (beside or not said.objects):
                 self._centres(said, beside)
 
-    def _table_row(self, tokens: Tokens, tables: dict[int, values.Cells]) -> bool:
+    def _table_row(self, tokens: Tokens, tables: dict[int, Cells]) -> bool:
         """An object, perhaps its coordinates, its distance to each centre, perhaps its cluster."""
         row, rest = matrices.object_row(tokens)
         if row is None or rest.has("(?:w.*){4}|[pb]$"):
@@ -178,7 +178,7 @@ def rounds_of(labels: Labels, given: Any, k: int, width: int) -> Answer:
         if "within_ss" in row:
             row["within_ss"] = values.number_of(row["within_ss"])
         if "centres" in row:
-            row["centres"] = values.as_cells(values.numbers_of(row["centres"], k * width), width)
+            row["centres"] = as_cells(values.numbers_of(row["centres"], k * width), width)
         return row
 
     def is_round(item: Any) -> bool:

@@ -68,8 +68,11 @@ def retold_rounds(text: Retelling, solution: Answer, earlier: list[Group]) -> An
     text.clusters([*map(as_listed, clusters)], earlier)
     tokens = [with_lists(own) for own in text.sentences]
     named = [run.groups[0] for own in tokens for run in own.find(CALLED_MEDOID) if run.groups]
-    heads = [run[0].members for own in tokens for run in own.find("b:b")][-len(clusters) :]
-    named = [own for own in named if own not in clusters][-1:] + heads
+    headed = [run for own in tokens for run in own.find("b:b") if len(run[0].members) == 1]
+    headed = headed[-len(clusters) :]
+    if not all(any({*run.only("b").members} <= {*own} for own in clusters) for run in headed):
+        raise Unreadable("partition")
+    named = [own for own in named if own not in clusters][-1:] + [run[0].members for run in headed]
     if any(own.has("k[:=]?n") for own in text.sentences):  # medoids that are given by value
         raise Unreadable("one-each")
     lone = {row for own in text.lists if len(own.members) <= len(medoids) for row in own.members}

@@ -12,16 +12,17 @@ import numpy as np
 from stepper.homework.form import (
     Answer,
     AnswerForm,
+    Cells,
     FormSection,
     Row,
     TableField,
+    as_cells,
     numbered,
 )
 from stepper.homework.notes import Note, Unreadable
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers.retelling import Retelling
 from stepper.homework.readers.sheet import TypedSheet, agree, put
-from stepper.homework.readers.values import Cells, as_cells
 from stepper.homework.rubric import Way, mistaken
 from stepper.homework.tolerance import written
 from stepper.methods.mixture.judging import (

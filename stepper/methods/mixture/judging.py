@@ -12,11 +12,11 @@ from scipy.special import logsumexp
 from stepper.core.data import Floats
 from stepper.homework.form import (
     Answer,
+    Cells,
     Row,
     first_row,
 )
 from stepper.homework.numerals import Numeral
-from stepper.homework.readers.values import Cells
 from stepper.homework.recipes import GivenTable
 from stepper.homework.rubric import TraceRubric
 from stepper.homework.tolerance import Match, match, places_for, rounded

@@ -4,11 +4,18 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
-from stepper.homework.form import Answer, AnswerForm, FormSection, ObjectsField, Row, TableField
+from stepper.homework.form import (
+    Answer,
+    AnswerForm,
+    Cells,
+    FormSection,
+    ObjectsField,
+    Row,
+    TableField,
+)
 from stepper.homework.notes import Note
 from stepper.homework.readers.retelling import Retelling
 from stepper.homework.readers.sheet import TypedSheet
-from stepper.homework.readers.values import Cells
 from stepper.homework.rubric import Way, mistaken, rare
 from stepper.methods.neighbour_joining.judging import JoiningJudge
 from stepper.methods.neighbour_joining.reading import SPELLINGS, JoinReader, retold_joins

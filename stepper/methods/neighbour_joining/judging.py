@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 
 from stepper.core.data import Floats
-from stepper.homework.form import Answer, Row, first_row
+from stepper.homework.form import Answer, Cells, Row, first_row
 from stepper.homework.notes import Note
 from stepper.homework.numerals import Numeral
-from stepper.homework.readers.values import Cells
 from stepper.homework.recipes import GivenTable
 from stepper.homework.rubric import TraceRubric
 from stepper.homework.tolerance import places_for, written

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from stepper.homework.form import Group
+from stepper.homework.form import Group, misplaced
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import Numeral
-from stepper.homework.readers.labels import Labels, misplaced
+from stepper.homework.readers.labels import Labels
 from stepper.homework.readers.newick import Clade
 from stepper.homework.readers.values import each_item, items_of, number_of
 from stepper.homework.tolerance import match

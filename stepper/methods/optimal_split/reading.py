@@ -105,5 +105,9 @@ def retold_split(text: Retelling, right: Row, others: list[Group]) -> Answer:
         text.clusters(right["segments"], others)
     if not text.said and {x for x in Tokens(text.lists).groups if x[1:]} - {*right["segments"]}:
         raise Unreadable("one-each")
-    total = text.total(right["within_ss"], "total", of=right["segments"]) if text.said else None
-    return {"split": [{"segments": right["segments"]} | ({"within_ss": total} if total else {})]}
+    total = {"within_ss": text.total(right["within_ss"], "total")} if text.said else {}
+    for last in [own for own in text.sentences if own.has("n")][-1:]:
+        is_closing = len(with_lists(last).only("b").members) >= len(text.everyone)
+        if is_closing and text.sheet.rest(last.only("n")) == last.only("n"):
+            raise Unreadable("one-each")  # the last word on all objects is another total
+    return {"split": [{"segments": right["segments"], **total}]}

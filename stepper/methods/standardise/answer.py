@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from stepper.core.data import Floats
-from stepper.homework.form import Answer, AnswerForm, FormSection, TableField, first_row
+from stepper.homework.form import Answer, AnswerForm, Cells, FormSection, TableField, first_row
 from stepper.homework.notes import Note, Unreadable
 from stepper.homework.numerals import Numeral
 from stepper.homework.readers.matrices import typed_table
@@ -15,7 +15,7 @@ from stepper.homework.readers.phrases import statements
 from stepper.homework.readers.retelling import Due, Retelling
 from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.values import Cells, table_of
+from stepper.homework.readers.values import table_of
 from stepper.homework.readers.wording import CENTRE, any_of
 from stepper.homework.recipes import GivenTable, Preparation, scaled_tables
 from stepper.homework.rubric import TraceRubric, Way, mistaken
@@ -26,7 +26,8 @@ SPELLINGS = {  # the names of a column's mean, ends and spread
     "mean": f"{CENTRE}|μ",
     "end": any_of("min* max*"),
     "spread": any_of(
-        r"s²? sd std σ²? ranges?(?!s?\sfrom) devia* var(?:ian*)? odch* abw* standardab* směr* 标准差"
+        r"s²? sd std σ²? ranges?(?!s?\sfrom) devia* var(?:ian*)?"
+        " odch* abw* standardab* směr* 标准差"
     ),
     "working": any_of("z sums? squares? total"),
 }

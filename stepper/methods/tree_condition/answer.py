@@ -12,17 +12,18 @@ import numpy as np
 from stepper.homework.form import (
     Answer,
     AnswerForm,
+    Cells,
     ChoiceField,
     FormSection,
     Group,
     ObjectsField,
     TableField,
+    as_cells,
     first_row,
 )
 from stepper.homework.notes import Note, Unreadable
 from stepper.homework.numerals import Numeral, numeral
 from stepper.homework.readers.sheet import TypedSheet
-from stepper.homework.readers.values import Cells, as_cells
 from stepper.homework.readers.wording import DISTANCE
 from stepper.homework.recipes import GivenTable
 from stepper.homework.rubric import TraceRubric, Way, mistaken
