@@ -72,7 +72,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return status
     except InputError as error:
         command = commands.choices[args.command]
-        print(f"{command.prog}: {reworded(str(error), command.flag)}", file=sys.stderr)
+        message = reworded(str(error), command.flag)
+        if hasattr(error, "choices"):  # the options of one choice go together, as they are typed
+            message = message.replace(", --", " --")
+        print(f"{command.prog}: {message}", file=sys.stderr)
         return 1
     except BrokenPipeError:  # as in `stepper run … | head`
         _drop_output()

@@ -18,6 +18,16 @@ TASKS = {
     "widths": stepper.silhouette(LINE, [1, 1, 1, 2, 2, 2]),
     "scaled": stepper.standardise(PLANE),
     "mixture": stepper.mixture([1, 2, 4, 6, 7], means=[2, 5], variances=[4, 4], max_iter=1),
+    "numbered": stepper.agglomerate([1, 3, 8, 11, 18], "single"),
+    "rounds": stepper.kmeans([[1, 4], [1, 3], [0, 4], [5, 1], [6, 2], [4, 0]], objects=[1, 2]),
+    "symbols": stepper.kmeans(PLANE.set_axis(list("WXSLJ")), objects=["W", "X"]),
+    "decimals": stepper.optimal_split([0.1, -0.1, 1.2, 1.0, -0.6], 3),
+    "halved": stepper.agglomerate(
+        distances=stepper.read_matrix("a 0\nb 4 0\nc 10 10 0"), linkage="average", halve=True
+    ),
+    "joined": stepper.neighbour_joining(
+        distances=stepper.read_matrix("A 0\nB .3 0\nC .5 .6 0\nD .7 .8 .6 0")
+    ),
 }
 MERGES = "A+B: 1\nC+D: 2.24\nAB+CD: 2.83\nABCD+E: 3.16"
 X, Y = "-1.10 -0.73 0 0.37 1.46", "-1.01 -1.01 0.11 1.23 0.67"
@@ -135,6 +145,41 @@ def test_a_right_answer_in_an_unusual_form_costs_no_mark(task, text):
 def test_a_result_is_not_right_because_the_working_has_its_number(task, text, right, other):
     assert stepper.check(TASKS[task], text.replace("#", right)).correct
     assert not stepper.check(TASKS[task], text.replace("#", other)).correct
+
+
+@pytest.mark.parametrize(
+    ("task", "text", "right", "wrong"),
+    [
+        ("tree", "A+B -> I: 1\nC+D -> II: 2.24\nI+# -> III: 2.83\nIII+E: 3.16", "II", "E"),
+        ("tree", "Exercise 3.2\n" + MERGES.replace("2.83", "#"), "2.83", "3.61"),
+        ("numbered", "1+2 = 2\n3+4 = 3\n12+34 = #\n1234+5 = 7", "5", "6"),
+        ("rounds", "1 {1,3} {2,4,5,6}\n2 {1,2,3} {4,5,6}#", "", " {9}"),
+        ("symbols", "{W} {X,S,L,J}\n{W,X} {S,L,J}\nW is #", "11.17", "10.67"),
+        ("symbols", "W: 1, X: 1, S: #, L: 2, J: 2", "2", "1"),
+        ("decimals", "0.1, -0.1 | 1.2# -0.6", ", 1.0 |", " | 1.0,"),
+        ("medoids", "#: {A,B,C}  E: {D,E,F}", "B", "A"),
+        ("medoids", "#: {D,E,F}", "B: {A,B,C}  E", "E: {A,B,C}  B"),
+        ("medoids", "#: {A,B,C}  E: {D,E,F}\nmedoids B and E", "B", "A"),
+        ("split", CUTS + "so (112)(54 38)(28 10 15) with the sum #", "300.67", "482.75"),
+        ("halved", "1 a b 2\n2 a b c #", "5", "10"),
+        ("joined", "A with B, C with D: A 0.1; B 0.2; C 0.2; D 0.4; inner edge #", "0.2", "0.1"),
+    ],
+)
+def test_names_and_numbers_are_told_from_what_looks_like_them(task, text, right, wrong):
+    assert stepper.check(TASKS[task], text.replace("#", right)).correct
+    assert not stepper.check(TASKS[task], text.replace("#", wrong)).correct
+
+
+def test_a_row_of_the_first_matrix_is_not_taken_for_the_merges():
+    text = "d(1, 2) = 2\nd(1, 3) = 7\nd(1, 4) = 10\nd(1, 5) = 17"
+    assert stepper.check(TASKS["numbered"], text).correct is None
+
+
+def test_branches_that_are_asked_for_may_be_told_in_sentences():
+    text = "First a and b join at 2, with branches of 2. Then c joins at 5, on a branch of 5. "
+    text += "The inner branch is {}."
+    assert stepper.check(TASKS["halved"], text.format(3), working=None).correct
+    assert not stepper.check(TASKS["halved"], text.format(5), working=None).correct
 
 
 def test_centres_that_cannot_be_placed_leave_the_clusters_in_the_form():

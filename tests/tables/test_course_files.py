@@ -1,5 +1,6 @@
 """Files shaped like those of courses. They and their right readings are model-written."""
 
+import re
 import time
 import zipfile
 from pathlib import Path
@@ -142,6 +143,18 @@ def test_a_fault_far_down_a_long_file_is_found(line, message):
     text = "id,x,y\n" + "".join(f"{i},{i}.5,0.25\n" for i in range(399))
     with pytest.raises(InputError, match=message):
         read_table(f"{text}{line}\n")
+
+
+def test_the_command_offers_the_options_of_one_choice_as_they_are_typed(tmp_path, capsys):
+    path = tmp_path / "moths.arff"
+    path.write_text(
+        "@relation moths\n@attribute span real\n@attribute mass real\n@attribute kind {a,b}\n"
+        "@data\n1.5,2.5,a\n2.5,?,a\n3.5,1.5,b\n4.5,0.5,b\n"
+    )
+    assert main(["run", str(path), "--summary"]) == 1
+    options = re.search(r"Pass (.*?) or ", capsys.readouterr().err)[1].split()
+    assert options == ["--classes", "kind", "--missing", "drop"]
+    assert main(["run", str(path), "--summary", *options]) == 0
 
 
 def test_the_command_says_what_it_read_and_compares_with_the_classes(capsys):
