@@ -29,6 +29,7 @@ MEANS = stepper.kmeans(PLANE, centres=[[1, 2], [7, 3]])
         (MEANS, "C1 = {A, B}, mean = ((1, 2) + («3¦4», 4)) / 2 = (2, 3)\nC2 = {C}, mean = (7, 3)"),
         (MEANS, "{A, B} {C}\nW = «2 + 2¦3 + 1» + 0 = 4"),
         (stepper.optimal_split(LINE, 2), "{A, B} {C, D}\ntotal = «2 + 8¦3 + 7» = 10"),
+        (stepper.optimal_split([1, 3, 8, 12], 2), "{1, 2} {3, 4}\nSS = 2 + «8¦10» = 10"),
         (stepper.divide(LINE), "AB | CD: max(2, 7, 11, 5, «9¦8», 4) = 11\nC | D: 4\nA | B: 2"),
         (stepper.kmedoids(LINE, k=2), "medoids B, D: cost = «2 + 4¦3 + 3» = 6\n{A, B} {C, D}"),
         (stepper.standardise([2, 4, 6]), "mean = «4¦6», sd = 2\nz = -1, 0, 1"),

@@ -71,7 +71,7 @@ def _shortened(equations: list[Equation], numbered: Collection[str], found: re.M
     if not is_sum and re.fullmatch(r"[\d.,]+(?: ?[-+] ?[\d.,]+)+", link):  # or else a merge
         has_others = {*re.findall(r"[\d.]+", link)} - {*numbered}
         adds_up = has_others and result and Equation(link, result[0].rstrip(".,")).holds()
-        is_sum = not numbered or link.count("+") > 1 or adds_up
+        is_sum = sign or not numbered or link.count("+") > 1 or adds_up
     if not is_sum or re.fullmatch(rf"[dDVL]²? ?{BRACKETS}|mean\([^,;]*\)", link):
         return found[0]
     if result and (sign or not re.search(r"[-+*/^] ?$", found.string[: found.start()])):
