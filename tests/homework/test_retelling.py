@@ -161,6 +161,8 @@ def test_a_result_is_not_right_because_the_working_has_its_number(task, text, ri
         ("medoids", "#: {D,E,F}", "B: {A,B,C}  E", "E: {A,B,C}  B"),
         ("medoids", "#: {A,B,C}  E: {D,E,F}\nmedoids B and E", "B", "A"),
         ("split", CUTS + "so (112)(54 38)(28 10 15) with the sum #", "300.67", "482.75"),
+        ("tree", "h=1: {A,B}\nh=2.24: {C,D}\nh=2.83: {#,B,C,D}\nh=3.16: {A,B,C,D,E}", "A", "C"),
+        ("divided", "ABC and # part at 17. Then D, E at 7; AB, C at 4; the last at 1.", "DE", "E"),
         ("halved", "1 a b 2\n2 a b c #", "5", "10"),
         ("joined", "A with B, C with D: A 0.1; B 0.2; C 0.2; D 0.4; inner edge #", "0.2", "0.1"),
     ],

@@ -128,15 +128,15 @@ class TypedSheet:
     def audit(self, clusters: Collection[Group]) -> None:
         """What is left must be right working, and may speak only of the answer's `clusters`."""
         for line, tokens in self.sentences:
-            self.line, loose = line, self.rest(tokens)
+            self.line, loose, n = line, self.rest(tokens), len(self.labels)
             for run in loose.find("[qa=o]?[np]|(?<!q)b"):  # a small, unnamed number may be a count
-                is_count = run[0].text.isdecimal() and not len(self.labels) < int(run[0].text) < 1e4
+                is_count = run[0].text.isdecimal() and not n < int(run[0].text) < 1e4
                 if not (is_count or (run.has("b") and run.members)):
                     self.verify(run[-1:], self.facts)
             self._audit_groups(loose, clusters, tokens.has("b,?b"))
-            for one, _, other in tokens.find(r"b\+[ob]|o\+b"):
-                if {*one.members} & {*other.members}:
-                    self.faults.append(Unreadable("merged-already", line))
+            for run in tokens.find(r"b\+[ob]|o\+b|b") if len({*self.labels.names}) == n else ():
+                if len({*run.members}) < len(run.members) and (run[1:] or run[0].text[0] == "{"):
+                    (self.faults if run[1:] else self.objections).append(Unreadable("repeat", line))
             if tokens.has("[obnp][,(]?r[obnp]|^r.*[bnp]"):  # a second answer
                 self.objections.append(Unreadable("one-each", line))
             is_read = len(loose) < len(tokens) or any(word.groups for word in loose.only("w&"))

@@ -35,7 +35,10 @@ def retold_splits(text: Retelling, solution: Answer) -> Answer:
     rows = []
     for parts, height in (row.values() for row in solution["splits"]):
         said = text.told([[Due(0, height, whole := sum(parts, ()))]])[0]
-        if whole[2:] and not {*parts} & {*said.around, *said.statement.clause.flat.groups}:
+        named = {*said.around, *said.statement.clause.flat.groups}
+        pair = {*said.statement.objects.groups} - {tuple(sorted(whole))}
+        is_half_right = len(pair) == 2 and len(pair & {*parts}) == 1
+        if is_half_right or (whole[2:] and named.isdisjoint(parts)):
             raise Unreadable("pair")
         rows.append({"parts": parts, "height": said.number})
     if any(said.statement.clause.has(r"[|/]") for said in text.rest):
