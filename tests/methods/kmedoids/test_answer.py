@@ -31,6 +31,13 @@ def test_right_answers(rounds):
     assert marked(rounds + CLUSTERS).correct
 
 
+@pytest.mark.parametrize(("heads", "correct"), [("25", True), ("15", None), ("52", None)])
+def test_a_cluster_may_stand_behind_its_medoid(heads, correct):
+    fit = stepper.kmedoids([0, 1, 2, 10, 11, 13], objects=[1, 2])
+    text = "{}: {{1, 2, 3}}\n{}: {{4, 5, 6}}".format(*heads)
+    assert stepper.check(fit, text).correct is correct
+
+
 def test_a_wrong_cost_loses_only_its_own_mark():
     feedback = marked("medoids X2, X8: E = 21\nmedoids X1, X8: E = 18" + CLUSTERS)
     assert feedback.score == pytest.approx(2 / 3)
