@@ -33,6 +33,7 @@ MERGES = "A+B: 1\nC+D: 2.24\nAB+CD: 2.83\nABCD+E: 3.16"
 X, Y = "-1.10 -0.73 0 0.37 1.46", "-1.01 -1.01 0.11 1.23 0.67"
 SHARES = "r1: .87 .75 .41 .13 .07", "r2: .13 .25 .59 .87 .93"
 ROUNDS = "{A} {B,C,D,E}: (1, 1) (4.75, 3.25)\n{A,B} {C,D,E}: (1.5, 1) (5.67, 4)\n"
+OLD_CENTRES = "c1=(1,1), c2=(4.75,3.25) -> {A,B} {C,D,E}\nc1=(1.5,1), c2=(#,4) -> {A,B} {C,D,E}"
 CUTS = "I tried:\n(112)(54)(38 28 10 15): 482.75\n(112)(54 38)(28 10 15): 300.67\n"
 WIDTHS = "A: 0.82\nB: 0.85\nC: 0.69\nD: 0.61\nE: 0.71\nF: 0.64\nmean = 0.72\n"
 ESTIMATES = "w: .45 .55\nm: 2.37 5.31\nv: 2.70 3.34"
@@ -155,6 +156,8 @@ def test_a_result_is_not_right_because_the_working_has_its_number(task, text, ri
         ("numbered", "1+2 = 2\n3+4 = 3\n12+34 = #\n1234+5 = 7", "5", "6"),
         ("rounds", "1 {1,3} {2,4,5,6}\n2 {1,2,3} {4,5,6}#", "", " {9}"),
         ("symbols", "{W} {X,S,L,J}\n{W,X} {S,L,J}\nW is #", "11.17", "10.67"),
+        ("means", OLD_CENTRES, "5.67", "5"),
+        ("tree", MERGES[:-13] + "\nd(AB,E) = 6.71\nd(ABCD,E) = #", "3.16", "6.71"),
         ("symbols", "W: 1, X: 1, S: #, L: 2, J: 2", "2", "1"),
         ("decimals", "0.1, -0.1 | 1.2# -0.6", ", 1.0 |", " | 1.0,"),
         ("medoids", "#: {A,B,C}  E: {D,E,F}", "B", "A"),
@@ -170,6 +173,12 @@ def test_a_result_is_not_right_because_the_working_has_its_number(task, text, ri
 def test_names_and_numbers_are_told_from_what_looks_like_them(task, text, right, wrong):
     assert stepper.check(TASKS[task], text.replace("#", right)).correct
     assert not stepper.check(TASKS[task], text.replace("#", wrong)).correct
+
+
+def test_a_numbered_centre_belongs_to_the_cluster_of_its_number():
+    text = "C1 = {%s}, C2 = {%s}\nm1 = (1.5, 1), m2 = (5.67, 4), not moving"
+    assert stepper.check(TASKS["means"], text % ("A,B", "C,D,E")).correct
+    assert not stepper.check(TASKS["means"], text % ("C,D,E", "A,B")).correct
 
 
 def test_a_row_of_the_first_matrix_is_not_taken_for_the_merges():

@@ -45,15 +45,17 @@ class Retelling:
         self.said = self.rest = list(self._numbers())  # the rest is not accounted for yet
 
     def _numbers(self) -> Iterator[Said]:
-        """Numbers with no objects are of those above them, unless they name a cluster."""
-        above = Tokens()
+        """Numbers with no objects are of those above them, or of the cluster that they name."""
+        above, numbered = Tokens(), dict[int | None, Tokens]()
         for tokens in (with_lists(own, ranges=False) for own in self.sentences):
             count = len((above := tokens.only("b") or above).members)
             around = above.groups + [token.members for token in tokens.only("w&")]
+            numbered |= {run[0].ordinal: run[-1:] for run in tokens.find("c[:=]b")}
             for own in statements(tokens):
                 values, objects = own.values.only("np"), own.objects
-                may_look_up = own.cluster is None and (own.key or not tokens.has("b"))
-                if may_look_up and len(values) in (1, count):
+                if own.key and own.cluster is not None:
+                    objects = numbered.get(own.cluster, objects if len(above) == 1 else Tokens())
+                elif len(values) in (1, count) and (own.key or not tokens.has("b")):
                     objects = objects or above
                 for token, beside in zip(values, _shared(objects, values), strict=True):
                     ways = self.sheet.readings(Tokens([token])) or [[]]

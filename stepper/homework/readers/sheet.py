@@ -167,8 +167,7 @@ class TypedSheet:
             if not equation.holds():
                 self.objections.append(Unreadable("twice", line, **equation._asdict()))
             elif wrong and all(wrong):
-                text = f"{min(wrong, key=len)[0]:g}"
-                self.objections.append(Unreadable("term", line, text=text))
+                self.objections.append(Unreadable("term", line, text=f"{min(wrong, key=len)[0]:g}"))
 
 
 def is_near(number: Numeral, values: Any) -> bool:

@@ -30,14 +30,14 @@ class MergeReader(TreeReader):
     def __init__(self, sheet: TypedSheet, right: Tree):
         super().__init__(sheet)
         self.right, self.cuts, self.trees = right, list[Row](), [sheet.tree] if sheet.tree else []
-        lines, n = [tokens for _, tokens in sheet.sentences], len(self.labels)
-        has_root = any(len(tokens.only("ob").members) == n for tokens in lines)
-        self.has_only_heights = has_root and len(sum(lines, Tokens()).only("n")) == n - 1
+        self.is_terse = sum(x.shape.count("n") for _, x in sheet.sentences) == len(self.labels) - 1
 
     def read(self) -> Answer:
         self.sheet.read_each(self._sentence)
         for tree in self.trees:
             self._whole_tree(tree)
+        if self.cells and len(self.own) > 1:  # a cell may be meant as the missing merge
+            self.sheet.guess("pair")
         return self._answer()
 
     def retold(self, solution: Answer) -> Answer:
@@ -83,16 +83,15 @@ class MergeReader(TreeReader):
         """Of several clusters that one line merges, the closest go first."""
         gap = cache(lambda pair: self.right.source.block(*map(list, pair)).min())
         while len(parts := self.own.holding(union)) > 1:
-            left, right = min(combinations(parts, 2), key=gap)
-            self._merge(left, right, height)
+            self._merge(*min(combinations(parts, 2), key=gap), height=height)
 
     def _sentence(self, tokens: Tokens) -> None:
         self.trees += self.tree_in(tokens) if len(self.own) in (1, len(self.labels)) else ()
         self.read_matrix(self.levels[-1])
         for key, _, subject, numbers, _ in phrases.statements(tokens.spelt_out(self.named)):
             if key == "d" and subject.has("[=:]$") and len(sides := sides_of(subject)) == 2:
-                record = self._merge if self.has_only_heights else self.add_cell  # d(1, 24) = 8
-                record(sides[0], sides[1], self.sheet.number(numbers))
+                record = self._merge if self.is_terse and {*sides} <= {*self.own} else self.add_cell
+                record(sides[0], sides[1], self.sheet.number(numbers))  # as in d(1, 24) = 8.12
                 self.sheet.take(subject)
         tokens = self.sheet.rest(tokens).spelt_out(self.named)
         if len(self.own) == 1 and self._cut(tokens):
