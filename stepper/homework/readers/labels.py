@@ -12,11 +12,10 @@ from stepper.homework.form import Group
 from stepper.homework.notes import Unreadable
 from stepper.homework.numerals import numeral
 from stepper.homework.readers.tokens import Token, Tokens
-from stepper.homework.readers.wording import ALSO_WORDS, HAN, LETTER, PUNCTUATION, may_be_word
+from stepper.homework.readers.wording import ALSO_WORDS, HAN, LETTER, MASK, PUNCTUATION, may_be_word
 from stepper.language.names import Names
 
 FIRST_MASK = 0xF0000  # private-use characters stand for labels, which may hold any punctuation
-MASK = "[\U000f0000-\U000fffff]"
 SPACED = r"[^\W\u2e80-\u9fff]"  # a character of a script that puts spaces between words
 DIGITS = r"(?:\d+(?:[.,]\d+)*(?:e[-+]?\d+)?|(?<![\w.])\.\d+)"
 ATOM = rf"(?:√?(?:{DIGITS}|\([\d.,√ +*/²-]+\)(?=[*/]))|√\([\d.,√ +*/²()-]+?\)|(?<=[*/\d])π|π(?=/))"

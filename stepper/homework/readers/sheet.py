@@ -127,16 +127,16 @@ class TypedSheet:
 
     def audit(self, clusters: Collection[Group]) -> None:
         """What is left must be right working, and may speak only of the answer's `clusters`."""
+        has_twins = len({*self.labels.names}) < len(self.labels)  # equal values share a name
         for line, tokens in self.sentences:
-            self.line, loose, n = line, self.rest(tokens), len(self.labels)
+            self.line, loose = line, self.rest(tokens)
             for run in loose.find("[qa=o]?[np]|(?<!q)b"):  # a small, unnamed number may be a count
-                is_count = run[0].text.isdecimal() and not n < int(run[0].text) < 1e4
+                is_count = run[0].text.isdecimal() and not len(self.labels) < int(run[0].text) < 1e4
                 if not (is_count or (run.has("b") and run.members)):
                     self.verify(run[-1:], self.facts)
             self._audit_groups(loose, clusters, tokens.has("b,?b"))
-            for run in tokens.find(r"b\+[ob]|o\+b|b") if len({*self.labels.names}) == n else ():
-                if len({*run.members}) < len(run.members) and (run[1:] or run[0].text[0] == "{"):
-                    (self.faults if run[1:] else self.objections).append(Unreadable("repeat", line))
+            if not has_twins:
+                self._audit_repeats(tokens)
             if tokens.has("[obnp][,(]?r[obnp]|^r.*[bnp]"):  # a second answer
                 self.objections.append(Unreadable("one-each", line))
             is_read = len(loose) < len(tokens) or any(word.groups for word in loose.only("w&"))
@@ -144,6 +144,15 @@ class TypedSheet:
                 self.guess("remark")
             elif loose.has("[obnp]"):
                 self.skipped.append(Unreadable("remark", line))
+
+    def _audit_repeats(self, tokens: Tokens) -> None:
+        """No object may stand twice in a merge, or in one pair of braces."""
+        for run in tokens.find(r"b\+[ob]|o\+b|b"):
+            is_repeated = len({*run.members}) < len(run.members)
+            if is_repeated and len(run) > 1:
+                self.faults.append(Unreadable("repeat", self.line))
+            elif is_repeated and run[0].text[0] == "{":
+                self.objections.append(Unreadable("repeat", self.line))
 
     def _audit_groups(self, loose: Tokens, clusters: Collection[Group], is_listing: bool) -> None:
         """A group in braces must be a cluster, and so must any list but a pair or all objects."""

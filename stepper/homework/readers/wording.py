@@ -7,6 +7,7 @@ from unicodedata import normalize
 from stepper.tables.cells import SPELLINGS
 
 LETTER, HAN, ENDING = r"[^\W\d_]", r"[\u2e80-\u9fff]", "[a-zß-öø-ž]*"
+MASK = "[\U000f0000-\U000fffff]"  # a label, as `Labels.masked` writes it
 
 
 def any_of(words: str) -> str:
@@ -80,7 +81,7 @@ REWRITES: dict[str, Any] = {
     r"(?<== \d) (?=√)|\bn ?- ?1\b": "",
     r"\\approx|~=?|≐": "=",
     r"\\cup\b": "+",
-    r"(?<=\band )the (?=[\U000f0000-\U000fffff])": "",  # within a list of objects
+    rf"(?<=\band )the (?={MASK})": "",  # within a list of objects
     r"(?:(?<=[A-Za-z] )|(?<=[(=])|(?<== ))\+(?=\d)": "",  # the sign of a number
     r"-+>|=+>|[⇒⟹⟶]|\\(?:to|[rR]ightarrow)\b": "→",
     r"(?<=\w)(?:\.\.+|…|, ?(?:\.\.+|…) ?, ?)(?=\w)": "-",

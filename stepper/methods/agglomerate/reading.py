@@ -30,7 +30,8 @@ class MergeReader(TreeReader):
     def __init__(self, sheet: TypedSheet, right: Tree):
         super().__init__(sheet)
         self.right, self.cuts, self.trees = right, list[Row](), [sheet.tree] if sheet.tree else []
-        self.is_terse = sum(x.shape.count("n") for _, x in sheet.sentences) == len(self.labels) - 1
+        count = sum(tokens.shape.count("n") for _, tokens in sheet.sentences)
+        self.has_only_heights = count == len(self.labels) - 1  # one number for each merge
 
     def read(self) -> Answer:
         self.sheet.read_each(self._sentence)
@@ -90,8 +91,11 @@ class MergeReader(TreeReader):
         self.read_matrix(self.levels[-1])
         for key, _, subject, numbers, _ in phrases.statements(tokens.spelt_out(self.named)):
             if key == "d" and subject.has("[=:]$") and len(sides := sides_of(subject)) == 2:
-                record = self._merge if self.is_terse and {*sides} <= {*self.own} else self.add_cell
-                record(sides[0], sides[1], self.sheet.number(numbers))  # as in d(1, 24) = 8.12
+                number = self.sheet.number(numbers)  # as in d(1, {2, 4}) = 8.12
+                if self.has_only_heights and all(side in self.own for side in sides):
+                    self._merge(sides[0], sides[1], number)
+                else:
+                    self.add_cell(sides[0], sides[1], number)
                 self.sheet.take(subject)
         tokens = self.sheet.rest(tokens).spelt_out(self.named)
         if len(self.own) == 1 and self._cut(tokens):

@@ -5,13 +5,12 @@ from itertools import pairwise
 
 from stepper.homework.form import Answer, Group, Row
 from stepper.homework.notes import Unreadable
-from stepper.homework.readers.labels import MASK
 from stepper.homework.readers.partitions import PartitionReader
 from stepper.homework.readers.phrases import statements, with_lists
 from stepper.homework.readers.retelling import Retelling
 from stepper.homework.readers.sheet import TypedSheet, put
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.wording import CRITERION, any_of
+from stepper.homework.readers.wording import CRITERION, MASK, any_of
 
 SPELLINGS = {
     "is_medoid": any_of(r"medoid* M\d? represent* build start* initial* 中心点"),

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from stepper.core.data import is_list
-from stepper.homework.form import Answer, Group, Row
+from stepper.homework.form import Answer, Group, Row, numbered
 from stepper.homework.notes import Unreadable
 from stepper.homework.readers import values
+from stepper.homework.readers.labels import Labels
 from stepper.homework.readers.partitions import PartitionReader
 from stepper.homework.readers.phrases import Statement, statements, with_lists
 from stepper.homework.readers.retelling import Retelling
@@ -99,7 +100,7 @@ class SplitReader(PartitionReader):
 
 def retold_split(text: Retelling, right: Row, others: list[Group]) -> Answer:
     """The segments are listed, or told by their ends. Others may be tried, with their sums."""
-    rows = {str(row + 1): row for row in text.everyone} | text.sheet.labels.rows
+    rows = Labels(numbered(len(text.everyone))).rows | text.sheet.labels.rows
     ends = [rows.get(name) for name in re.findall(AFTER, text.sheet.text)]
     if ends != [own[-1] for own in right["segments"][:-1]] or len(text.lists) > len(ends) * 2:
         text.clusters(right["segments"], others)
