@@ -153,3 +153,25 @@ def test_a_large_height_stays_inside_the_students_tree(phone):
     assert root.evaluate(
         "e => e.getBoundingClientRect().right <= e.ownerSVGElement.getBoundingClientRect().right"
     )
+
+
+COVERED = """svg => {
+    const boxes = [...svg.querySelectorAll("text")].map((text) => [text, text.getBBox()]);
+    const points = [...svg.querySelectorAll("path")].flatMap((path) =>
+        Array.from({length: path.getTotalLength()}, (_, at) => path.getPointAtLength(at)));
+    const covers = (box, {x, y}) =>
+        x > box.x && x < box.x + box.width && y > box.y && y < box.y + box.height;
+    return boxes.filter(([text, box]) => points.some((point) => covers(box, point))
+        || boxes.some(([other, own]) => other !== text && covers(box, own))
+    ).map(([text]) => text.textContent);
+}"""
+
+
+@pytest.mark.parametrize("name", ["{}", "Herd number {}"], ids=["upright", "sideways"])
+@pytest.mark.parametrize("method", [stepper.agglomerate, stepper.divide])
+def test_no_height_covers_a_branch_of_the_students_tree(phone, method, name):
+    values = [4.1, 16.2, 31.5, 36.9, 190.3, 215.7, 420.1]
+    checker = Checker(method(named({name.format(i): [x] for i, x in enumerate(values)})))
+    mount(phone, checker, value=json.loads(json.dumps(checker.solution())))
+    assert phone.locator(".form-height").count() >= 3
+    assert phone.locator("svg:has(.form-branch)").evaluate(COVERED) == []

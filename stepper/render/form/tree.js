@@ -55,6 +55,20 @@ function layOut(forest, falling) {
   return { all, leaves };
 }
 
+// A box is [left, top, right, bottom].
+const boxRound = ([[x1, y1], [x2, y2]]) => [Math.min(x1, x2) - 2, Math.min(y1, y2) - 2, Math.max(x1, x2) + 2, Math.max(y1, y2) + 2];
+const meet = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+
+// Boxes for a label by a join, best first: beyond it, on either side of its stem, between its legs.
+function placesBy([x, y], length, upright) {
+  const [before, middle, after] = [x - 4 - length, x - length / 2, x + 4];
+  const [above, level, below] = [y - 15, y - 6, y + 3];
+  const corners = upright
+    ? [[middle, above], [after, above], [before, above], [middle, below]]
+    : [[after, level], [after, above], [after, below], [before, level]];
+  return corners.map(([left, top]) => [left, top, left + length, top + 12]);
+}
+
 function treePicture(form, rows, current) {
   const { all, leaves } = layOut(forestOf(form, rows), form.falling);
   const longest = Math.max(...form.objects.map((name) => name.length)) * LETTER;
@@ -74,20 +88,30 @@ function treePicture(form, rows, current) {
     return h("text", where, form.objects[object]);
   });
   const ink = (node) => (node.row === current ? "color:var(--s0)" : null);
+  const strokesOf = ({ children, level }) => [
+    [at(children[0].place, level), at(children.at(-1).place, level)],
+    ...children.map((child) => [at(child.place, child.level), at(child.place, level)]),
+  ];
   const lines = all.map((node) => {
     if (!node.children) {
       const half = (node.members.length - 1) / 2;
       return h("path.form-tip", { d: `M${at(node.place - half, 0)}L${at(node.place + half, 0)}` });
     }
-    const legs = node.children.map(({ place, level }) => `M${at(place, level)}L${at(place, node.level)}`);
-    const bar = `M${at(node.children[0].place, node.level)}L${at(node.children.at(-1).place, node.level)}`;
-    return h("path.form-branch", { d: bar + legs.join(""), style: ink(node), "stroke-dasharray": Number.isNaN(node.height) && "3 5" });
+    const d = strokesOf(node).map(([from, to]) => `M${from}L${to}`).join("");
+    return h("path.form-branch", { d, style: ink(node), "stroke-dasharray": Number.isNaN(node.height) && "3 5" });
   });
-  const heights = all.filter((node) => node.children && !Number.isNaN(node.height)).map((node) => {
-    const [x, y] = at(node.place, node.level);
-    const isRoot = !all.some((other) => other.children?.includes(node));
-    const where = !upright ? { x: x + 4, y: y + (isRoot ? 4 : -4) } : isRoot ? { x, y: y - 6, "text-anchor": "middle" } : { x: x + 4, y: y - 5 };
-    return h("text.form-height", { ...where, style: ink(node) }, briefly(node.text));
+  // A height goes where it covers nothing. With no such place it is left out: its row shows it.
+  const joins = all.filter((node) => node.children);
+  const taken = joins.flatMap((node) => strokesOf(node).map(boxRound));
+  const heights = joins.filter((node) => !Number.isNaN(node.height)).map((node) => {
+    const text = briefly(node.text);
+    const [left, top, right, bottom] = upright ? [0, 0, width, 182] : [margin, 0, width, height];
+    const box = placesBy(at(node.place, node.level), text.length * LETTER, upright).find(
+      (own) => own[0] >= left && own[1] >= top && own[2] <= right && own[3] <= bottom && !taken.some((other) => meet(own, other)),
+    );
+    if (!box) return null;
+    taken.push(box);
+    return h("text.form-height", { x: (box[0] + box[2]) / 2, y: box[3] - 1.5, "text-anchor": "middle", style: ink(node) }, text);
   });
   return { width, height, shapes: [lines, names, heights] };
 }
