@@ -12,7 +12,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NoReturn
 
-from stepper.core.errors import InputError, reworded
+from stepper.core.errors import InputError
 
 EXAMPLES = """examples:
   stepper lab                                  open the course in JupyterLab
@@ -72,10 +72,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return status
     except InputError as error:
         command = commands.choices[args.command]
-        message = reworded(str(error), command.flag)
-        if hasattr(error, "choices"):  # the options of one choice go together, as they are typed
-            message = message.replace(", --", " --")
-        print(f"{command.prog}: {message}", file=sys.stderr)
+        print(f"{command.prog}: {error.reworded(command.flag)}", file=sys.stderr)
         return 1
     except BrokenPipeError:  # as in `stepper run … | head`
         _drop_output()

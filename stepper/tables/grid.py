@@ -9,7 +9,7 @@ from itertools import compress, count
 from pathlib import Path
 from typing import Any
 
-from stepper.core.errors import InputError
+from stepper.core.errors import InputError, Term, reworded
 from stepper.language.words import Words
 from stepper.tables.cells import parse_number
 
@@ -32,9 +32,13 @@ class Unsettled(InputError):
 
     def __init__(self, doubt: InputError, *choices: Choice) -> None:
         self.doubt, self.choices = doubt, choices
-        ways = (", ".join(f"{key}={briefly(way[key])}" for key in way) for way in choices)
-        super().__init__(f"{doubt} Pass {' or '.join(ways)}.")
+        super().__init__(self.reworded(lambda *_: None, between=", "))
         self.sentences = doubt.sentences
+
+    def reworded(self, term: Term, between: str = " ") -> str:
+        """The options of one choice go together, as they are typed."""
+        ways = (between.join(f"{key}={briefly(way[key])}" for key in way) for way in self.choices)
+        return reworded(f"{self.doubt} Pass {' or '.join(ways)}.", term)
 
 
 def fault(key: str, *choices: Choice, **facts: Any) -> InputError:

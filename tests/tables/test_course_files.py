@@ -157,6 +157,14 @@ def test_the_command_offers_the_options_of_one_choice_as_they_are_typed(tmp_path
     assert main(["run", str(path), "--summary", *options]) == 0
 
 
+def test_a_quoted_name_keeps_its_commas_in_the_options(tmp_path, capsys):
+    path = tmp_path / "moths.arff"
+    text = (FILES / "moths.arff").read_text("utf-8")
+    path.write_text(re.sub(r"\bkind\b", "'kind, --old'", text), "utf-8")
+    assert main(["run", str(path), "--summary"]) == 1
+    assert "Pass --classes 'kind, --old' or " in capsys.readouterr().err
+
+
 def test_the_command_says_what_it_read_and_compares_with_the_classes(capsys):
     assert main(["run", str(FILES / "moths.arff"), "--summary"]) == 1
     assert "Pass --classes kind or --columns span mass." in capsys.readouterr().err
