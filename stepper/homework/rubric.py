@@ -101,7 +101,7 @@ class Rubric(ABC, Generic[R]):
         """Arrays of the numbers that right working may mention outside the form's fields."""
         return ()
 
-    def terms_of(self, result: float, is_sum: bool) -> Iterable[Any]:
+    def terms_of(self, result: Numeral, is_sum: bool) -> Iterable[Any]:
         """Each set of numbers from which right working gets this sum, or minimum or maximum."""
         return ()
 

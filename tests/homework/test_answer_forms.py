@@ -33,9 +33,7 @@ def spaced(numbers):
 RIGHT = {
     "four": (
         FOUR,
-        [({2, 4}, 2.45), ({2, 3, 4}, 5.74), ({1, 2, 3, 4}, "√66")],
-        {(2, 4): 2.45, (2, 3, 4): 5.74, (1, 2, 3, 4): 8.12},
-        [("2+4", 2.45), ("24", "3", 5.74), {"left": 1, "right": [2, 3, 4], "height": 8.12}],
+        [(2, 4, 2.45), ("24", "3", 5.74), (1, [2, 3, 4], "√66")],
         FOUR.to_linkage().tolist(),
         pd.DataFrame(FOUR.to_linkage()),
         FOUR.steps,
@@ -45,6 +43,7 @@ RIGHT = {
         "h=2,45: {2,4}\nh=5,74: {2,3,4}\nall: 8,12",
         "Step 1 - 2 and 4 - 2.45" + LAST,
         "| step | clusters | height |\n|---|---|---|\n| 1 | 2, 4 | 2.45 |" + LAST,
+        "step | clusters | height\n1 | {2}, {4} | 2.45\n2 | {2,4}, {3} | 5.74\n3 | 1 + 234 | 8.12",
         "Exercise 3\nStep 1\nx2 + x4 at 2.45 (smallest)" + LAST + " # the last",
         "2 + 4 at root 6" + LAST + "\nSo the 2 clusters are {1} and {2,3,4}",
         r"2 + 4 at $\sqrt{6}$" + "\nd({2,4},1) = 8.12, d({2,4},3) = 5.74" + LAST,
@@ -60,7 +59,6 @@ RIGHT = {
         "a+b: 17\nc + e + {a,b}: 21\n{a,b,c,e}+d: 28",
         "ab 17\nabce 21\nabcde 28",
         "A+B 17\nA+B+C+E 21\nABCE+D 28\nThere is a tie to be broken",
-        [("a", "b", 17), (["a", "b"], "c", "e", 21), ("a", "d", 28)],
     ),
     "upgma": (
         UPGMA,
@@ -73,7 +71,7 @@ RIGHT = {
         {0: [1, 2, 3], 1: [4, 5, 6]},
         (SIX.labels, SIX.centres, SIX.within_ss),
         SIX.labels.to_frame(),
-        {"clusters": [[1, 2, 3], [4, 5, 6]], "centroids": {1: (0.67, 3.67), 2: (5, 1)}},
+        {"labels": [[1, 2, 3], [4, 5, 6]], "centres": {1: (0.67, 3.67), 2: (5, 1)}},
         "[1,1,1,2,2,2]",
         "(1,2,3) (4,5,6): (0.67,3.67) (5,1)",
         "Cluster 1: 1, 2, 3\nCluster 2: 4, 5, 6\n(0.67, 3.67) (5, 1)",
@@ -92,13 +90,12 @@ RIGHT = {
         "(2 3): 0.5\n(7 8): 0.5\n(12): 0",
         "(2 3)(7 8) 12",
         ((2, 3), (7, 8), 12),
-        [SPLIT.labels, 1.0],
+        (SPLIT.labels, 1.0),
         {1: [2, 3], 2: [7, 8], 3: [12]},
     ),
     "em": (
         EM,
-        (W, M, V),
-        {"r": SHARES, "pi": W, "mu": M, "var": V},
+        {"responsibilities": SHARES, "weights": W, "means": M, "variances": V},
         pd.DataFrame({"weights": W, "means": M, "variances": V}),
         "π₂ = .29, μ₂ = −0.4, σ₂² = .44\nπ₁ = .29, μ₁ = −2.7, σ₁² = .14\n"
         "π₃ = 2.93/7 = .42, μ₃ = 3.7, σ₃² = 1.53",
@@ -133,7 +130,7 @@ def test_a_right_answer_is_right_in_any_form(task, form):
         (SIX, "{1,2,3} {4,5,6}\nobjective = 99", 1, None),
         (SIX, "{1,2,3} {4,5,6}: (0.66, 3.67) (5, 1)", 1, None),
         (SPLIT, "(2 3): 0.25\n(7 8): 0.25\n(12): 0", 1, "variance-for-ss"),
-        (EM, (W, M, [0.38, 0.66, 1.24]), 3, "sd-for-variance"),
+        (EM, {"weights": W, "means": M, "variances": [0.38, 0.66, 1.24]}, 3, "sd-for-variance"),
     ],
 )
 def test_a_wrong_answer_stays_wrong_in_those_forms(trace, answer, step, mistake):
@@ -151,6 +148,65 @@ def test_a_wrong_answer_stays_wrong_in_those_forms(trace, answer, step, mistake)
 )
 def test_a_number_of_unknown_meaning_is_neither_marked_nor_passed_over(trace, answer):
     assert check(trace, answer).line == 2
+
+
+@pytest.mark.parametrize(
+    ("trace", "answer"),
+    [
+        (FOUR, [({2, 4}, 2.45), ({2, 3, 4}, 5.74), ({1, 2, 3, 4}, 8.12)]),
+        (FOUR, {(2, 4): 2.45, (2, 3, 4): 5.74, (1, 2, 3, 4): 8.12}),
+        (SIX, {"clusters": [[1, 2, 3], [4, 5, 6]]}),
+        (SIX, [SIX.labels, [[1, 4], [5, 1]]]),
+        (SIX, ([[1, 4], [5, 1]], SIX.labels)),
+        (SPLIT, [SPLIT.labels, 1.0]),
+        (SPLIT, ([[2, 3], [7, 8], [12]], 2)),
+        (EM, (M, V, W)),
+        (EM, {"pi": W, "mu": M, "sigma": V}),
+    ],
+)
+def test_python_values_of_another_shape_are_not_marked(trace, answer):
+    assert check(trace, answer).correct is None
+
+
+def test_a_value_may_stand_in_a_cluster_as_often_as_objects_have_it():
+    twins = RIGHT["twins"][0]
+    assert check(twins, [[1, 1, 2], [8, 9, 9]]).correct
+    assert check(twins, [[1, 1, 2], [8, 8, 9, 9]]).correct is None
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "Summe, rund #",
+        "Summe im letzten Schritt: #",
+        "SS of the task: #",
+        "WSS after the 2nd iteration: #",
+        "SS # at iteration 2",
+        "Thanks, the error is #",
+        "The sum of squares is # within segments",
+    ],
+)
+def test_a_result_is_not_taken_for_a_counter_or_a_count(remark):
+    answer = f"Student ID: 4455\nTask: 3\n(2 3)(7 8)(12)\n{remark}"
+    assert check(SPLIT, answer.replace("#", "1")).correct
+    assert not check(SPLIT, answer.replace("#", "77")).correct
+
+
+@pytest.mark.parametrize("remark", ["WSS in the last round 7", "SS v posledním kroku 77."])
+def test_a_number_that_may_be_a_counter_or_a_sum_is_not_passed_over(remark):
+    assert check(SPLIT, f"(2 3)(7 8)(12)\n{remark}").line == 2
+
+
+def test_a_diameter_may_be_named_in_german():
+    tree = stepper.divide(pd.Series({"Kiel": 0, "Bonn": 400, "Ulm": 650}))
+    answer = "1. Teilung: {Kiel} | {Bonn, Ulm}, Durchmesser 650 km\nBonn | Ulm, Durchmesser # km"
+    assert [check(tree, answer.replace("#", x)).correct for x in ("250", "400")] == [True, False]
+
+
+def test_points_with_decimal_commas_may_share_a_line():
+    scaled = stepper.standardise(pd.DataFrame([[1, 10], [2, 40], [6, 25]], list("ABC")))
+    assert check(scaled, "A(−0,76; −1), B(−0,38; 1), C(1,13; 0)").correct
+    assert not check(scaled, "A(−0,76; −1), B(1,13; 1), C(−0,38; 0)").correct
 
 
 def test_a_cut_may_name_points_by_their_values():

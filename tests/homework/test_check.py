@@ -237,7 +237,7 @@ def test_labels_stay_text():
                 "responsibilities": EM.responsibilities(0).round(3),
                 "weights": EM.weights,
                 "means": EM.means,
-                "covariances": EM.covariances,
+                "variances": EM.covariances,
                 "log_likelihood": -14.41,
             },
         ),

@@ -2,12 +2,14 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from stepper.homework.numerals import Numeral, numeral
 
 BRACKETS = r"[({\[](?:[^(){}\[\]]|[({\[](?:[^(){}\[\]]|[({\[][^(){}\[\]]*+[)}\]])*+[)}\]])*+[)}\]]"
 CALLS = "min|max|mean|avg|ln|log2|exp"
@@ -41,11 +43,11 @@ class Equation(NamedTuple):
             slack = 0.003
         return not pairs or any(np.allclose(x, y, 0.003, slack) for x, y in pairs)
 
-    def terms(self) -> list[tuple[float, list[float]]]:
+    def terms(self) -> list[list[Numeral]]:
         """Each reading of a plain sum, minimum or maximum: its value, and what it is made of."""
-        is_plain = re.fullmatch(PLAIN, self.first)
-        found = [(text, x) for text, x in _values(self.first) if is_plain and not x.shape]
-        return [(float(x), [*map(float, re.findall(r"[\d.]+", text))]) for text, x in found]
+        ways = _values(self.first) if re.fullmatch(PLAIN, self.first) else []
+        texts = ([f"{x:.2f}", *re.findall(r"[\d.]+", text)] for text, x in ways if not x.shape)
+        return [list(filter(None, map(numeral, own))) for own in texts]
 
 
 def without_arithmetic(text: str, numbered: Collection[str]) -> tuple[str, list[Equation]]:
@@ -104,19 +106,3 @@ def _value(node: ast.expr) -> Any:
         case ast.Call(ast.Name(name), items):
             return OPERATIONS[name](np.squeeze([_value(item) for item in items]))
     raise ValueError
-
-
-def is_among(number: float, values: Any) -> bool:
-    """Whether one of the values gives this number, if it is worked out roughly and rounded."""
-    return bool(np.isclose(values, number, 0.001, 0.021 if number * 10 % 1 else 0.051).any())
-
-
-def strays(terms: Iterable[float], right: Any) -> list[float]:
-    """The terms that are left when each right one has been matched once."""
-    free, found = np.ravel(right).tolist(), []
-    for term in filter(None, terms):
-        if is_among(term, free):
-            free.remove(min(free, key=lambda value: abs(value - term)))
-        else:
-            found.append(term)
-    return found

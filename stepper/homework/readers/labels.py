@@ -158,6 +158,10 @@ class Labels:
         rows = ([(free[self.names[row]] or [row]).pop(0) for row in group] for group in groups)
         return [tuple(sorted(group)) for group in rows]
 
+    def has_repeat(self, rows: Group) -> bool:
+        """Whether a name stands more often than there are objects of that name."""
+        return len({*rows}) < len(rows) and len({*self.sorted_groups([rows])[0]}) < len(rows)
+
 
 def _label_pattern(name: str) -> str:
     name = name.translate(PUNCTUATION).strip()

@@ -59,7 +59,8 @@ class Retelling:
                     objects = objects or above
                 for token, beside in zip(values, _shared(objects, values), strict=True):
                     ways = self.sheet.readings(Tokens([token])) or [[]]
-                    numbers = max(ways, key=len) if token.kind == "p" else ways[0]  # (1,2) is two
+                    is_terse = len(token.inner or ()) == 1  # a comma parts (1,2), but not (1,5; 2)
+                    numbers = max(ways, key=len) if is_terse else ways[0]
                     yield from (Said(number, token, own, beside, around) for number in numbers)
 
     def told(self, *ways: Sequence[Sequence[Due]]) -> dict[Any, Said]:

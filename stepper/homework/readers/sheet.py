@@ -16,16 +16,16 @@ from stepper.core.data import Floats
 from stepper.homework.form import Group
 from stepper.homework.notes import SheetLine, Unreadable
 from stepper.homework.numerals import Numeral, numeral
-from stepper.homework.readers import newick, phrases
-from stepper.homework.readers.arithmetic import Equation, strays, without_arithmetic
+from stepper.homework.readers import newick, phrases, wording
+from stepper.homework.readers.arithmetic import Equation, without_arithmetic
 from stepper.homework.readers.labels import Labels
 from stepper.homework.readers.tokens import Token, Tokens
-from stepper.homework.readers.wording import FULL_STOP, HEDGE, SIGN_OFF, without_markup
 
 THOUSANDS = r"(?<![\w.,])[1-9]\d{0,2}(?!\.\d{3}(?!\.\d))([,. '])\d{3}(?:\1\d{3})*(?!\d)"
 # Mixed and recurring numbers, such as 5⅔, 5 2/3 and 5.(6), which the tokens would take apart.
 MIXED = r"\d+ ?[¼-¾]|\d*[⅐-⅞]|(?<![\w.,/])[1-9]\d* \d/\d"
 RECURRING = r"\d[.,]\d*[\u0304\u0305\u0307]|\d\.\d*\(\d\)(?![\w(])"
+UNCLEAR = rf"({MIXED}|{RECURRING})|{wording.COUNT_OR_SUM}"
 LONGEST_LINE = 3_000
 
 
@@ -45,13 +45,13 @@ class TypedSheet:
             try:
                 if len(plain) > LONGEST_LINE:
                     raise Unreadable("too-long")
-                if odd := re.search(f"{MIXED}|{RECURRING}", row):
-                    raise Unreadable("number", text=odd[0])
+                if odd := re.search(UNCLEAR, line.text):
+                    raise Unreadable("meaning", text=odd[1] or odd[2])
                 plain = re.sub(THOUSANDS, self._ungrouped, plain)
-                rest, equations = without_arithmetic(without_markup(plain), numbered)
+                rest, equations = without_arithmetic(wording.without_markup(plain), numbered)
                 self.equations += [(line, equation) for equation in equations]
-                for sentence in re.split(FULL_STOP, rest):
-                    if not (re.fullmatch(SIGN_OFF, sentence) or re.fullmatch(SIGN_OFF, plain)):
+                for sentence in re.split(wording.FULL_STOP, rest):
+                    if not any(re.fullmatch(wording.SIGN_OFF, own) for own in (sentence, plain)):
                         tokens = phrases.in_context(labels.tokens(sentence, lexer))
                         self.sentences += [(line, tokens)] if tokens.has("[a-z]") else []
             except Unreadable as fault:
@@ -127,7 +127,6 @@ class TypedSheet:
 
     def audit(self, clusters: Collection[Group]) -> None:
         """What is left must be right working, and may speak only of the answer's `clusters`."""
-        has_twins = len({*self.labels.names}) < len(self.labels)  # equal values share a name
         for line, tokens in self.sentences:
             self.line, loose = line, self.rest(tokens)
             for run in loose.find("[qa=o]?[np]|(?<!q)b"):  # a small, unnamed number may be a count
@@ -135,12 +134,11 @@ class TypedSheet:
                 if not (is_count or (run.has("b") and run.members)):
                     self.verify(run[-1:], self.facts)
             self._audit_groups(loose, clusters, tokens.has("b,?b"))
-            if not has_twins:
-                self._audit_repeats(tokens)
+            self._audit_repeats(tokens)
             if tokens.has("[obnp][,(]?r[obnp]|^r.*[bnp]"):  # a second answer
                 self.objections.append(Unreadable("one-each", line))
             is_read = len(loose) < len(tokens) or any(word.groups for word in loose.only("w&"))
-            if is_read and (loose.has("[np]") or loose.says(HEDGE)):
+            if is_read and (loose.has("[np]") or loose.says(wording.HEDGE)):
                 self.guess("remark")
             elif loose.has("[obnp]"):
                 self.skipped.append(Unreadable("remark", line))
@@ -148,11 +146,9 @@ class TypedSheet:
     def _audit_repeats(self, tokens: Tokens) -> None:
         """No object may stand twice in a merge, or in one pair of braces."""
         for run in tokens.find(r"b\+[ob]|o\+b|b"):
-            is_repeated = len({*run.members}) < len(run.members)
-            if is_repeated and len(run) > 1:
-                self.faults.append(Unreadable("repeat", self.line))
-            elif is_repeated and run[0].text[0] == "{":
-                self.objections.append(Unreadable("repeat", self.line))
+            if self.labels.has_repeat(run.members) and (len(run) > 1 or run[0].text[0] == "{"):
+                doubts = self.faults if len(run) > 1 else self.objections
+                doubts.append(Unreadable("repeat", self.line))
 
     def _audit_groups(self, loose: Tokens, clusters: Collection[Group], is_listing: bool) -> None:
         """A group in braces must be a cluster, and so must any list but a pair or all objects."""
@@ -165,18 +161,29 @@ class TypedSheet:
             elif rows[fewest:] and clusters and rows not in clusters and not is_free:
                 self.objections.append(Unreadable("remark", self.line))
 
-    def audit_arithmetic(self, terms_of: Callable[[float, bool], Iterable[Any]]) -> None:
+    def audit_arithmetic(self, terms_of: Callable[[Numeral, bool], Iterable[Any]]) -> None:
         """Arithmetic must give its result, and from the numbers that right working takes."""
         for line, equation in self.equations:
             is_sum, wrong = "m" not in equation.first, []
-            for result, terms in equation.terms():
+            for result, *terms in equation.terms():
                 pools = list(terms_of(result, is_sum))
-                wrong += [strays(terms, pool) for pool in pools]
-                wrong += [] if pools else [[] if is_sum else strays({*terms}, self.facts)]
+                wrong += [_strays(terms, pool) for pool in pools]
+                wrong += [] if pools else [[] if is_sum else _strays({*terms}, self.facts)]
             if not equation.holds():
                 self.objections.append(Unreadable("twice", line, **equation._asdict()))
             elif wrong and all(wrong):
-                self.objections.append(Unreadable("term", line, text=f"{min(wrong, key=len)[0]:g}"))
+                self.objections.append(Unreadable("term", line, text=min(wrong, key=len)[0].text))
+
+
+def _strays(terms: Iterable[Numeral], right: Any) -> list[Numeral]:
+    """The terms that are left when each right one has been matched once."""
+    free, found = np.ravel(right).tolist(), []
+    for term in (term for term in terms if term.value):
+        if is_near(term, free):
+            free.remove(min(free, key=lambda value: abs(value - term.value)))
+        else:
+            found.append(term)
+    return found
 
 
 def is_near(number: Numeral, values: Any) -> bool:

@@ -28,6 +28,17 @@ def items_of(given: Any) -> list[Any]:
     return list(given.to_numpy() if hasattr(given, "to_numpy") else given)
 
 
+def fields_of(given: Any, n: int, *keys: str) -> dict[str, Any]:
+    """By their keys; in order, in a tuple that begins with n labels; or the first alone."""
+    if isinstance(given, tuple) and given and is_list(given[0]) and len(items_of(given[0])) == n:
+        return dict(zip(keys, given, strict=False))
+    if not (isinstance(given, Mapping) and given.keys() & keys):
+        return {keys[0]: given}
+    if given.keys() - keys:
+        raise Unreadable("keys", keys=", ".join(keys))
+    return dict(given)
+
+
 def each_item(items: Iterable[Any], read: Callable[[Any], T]) -> list[T]:
     """Read the items of a list, and give whatever cannot be read its place."""
     found: list[T] = []
@@ -111,6 +122,9 @@ def partition_of(labels: Labels, given: Any) -> list[Group]:
     given = given.squeeze(axis=1) if isinstance(given, pd.DataFrame) else given
     if any(map(is_list, items := items_of(given))):
         groups = [tuple(labels.group(item)) for item in items]
+        is_nested = any(is_list(x) for item in filter(is_list, items) for x in items_of(item))
+        if is_nested or any(map(labels.has_repeat, groups)):  # such as (labels, centres)
+            raise Unreadable("partition")
     elif isinstance(given, Mapping | pd.Series) and not is_default(pd.Series(given).index):
         groups = by_cluster({labels.group(name)[0]: own for name, own in given.items()})
     elif len(items) == len(labels):
@@ -123,9 +137,8 @@ def partition_of(labels: Labels, given: Any) -> list[Group]:
 
 
 def pair_of(labels: Labels, step: Any) -> tuple[Group, Group, Numeral | None]:
-    """`(left, right)` or `(left, right, height)`, in order or by name."""
-    fields = step if isinstance(step, Mapping) else getattr(step, "__dict__", {})
-    parts = [*map(fields.get, ("left", "right", "height"))] if "left" in fields else items_of(step)
+    """`(left, right)`, `(left, right, height)`, or a step of a trace."""
+    parts = [step.left, step.right, step.height] if hasattr(step, "left") else items_of(step)
     sides = [tuple(sorted(labels.group(side))) for side in parts[:2]]
     if len(parts) not in (2, 3) or not all(sides):
         raise Unreadable("pair")

@@ -35,9 +35,9 @@ HEDGE = any_of(  # these may turn a statement into its opposite, or into a mere 
 )
 OR = any_of("or nebo oder lub 或 maybe perhaps correction oops")
 STEP = any_of(
-    "step stage round pass it iter* question exercise task problem homework assignment sheet part"
-    " page hw seminar student no nr id učo krok* kol[oe] úloh[ay] úkol lesson příklad schritt"
-    " durch* runde aufgabe blatt matrikel* zadanie rund* etap week tutorial"
+    r"step stage round pass it(?=\W{0,2}\d\b) iter* question exercise task problem homework sheet"
+    " assignment part page hw seminar student no nr id učo krok* kol[oe] úloh[ay] úkol příklad"
+    " lesson schritt durch[gl]* rund[aeyz]* aufgabe blatt matrikel* zadanie etap week tutorial"
 )
 COUNTED = any_of(
     r"clusters groups points? objects members values segments parts steps rounds? pass(?:es)? d\.?p"
@@ -59,20 +59,24 @@ MERGING = any_of(
     " spoj* při[dp]* verein* verbind* verschm* zusammen* (?:po|do)?[łl]ącz* 合 并 加"
 )
 AT = any_of(
-    "at h height level diam* výš* úrov* höhe wysoko* 高度"
+    "at h height level diam* výš* úrov* höhe durchmesser wysoko* średnic* 高度 直径"
     " distance bei abstand vzdál* odleg* 距离 similarity podob* ähnlichkeit 相似"
 )
 THEN = any_of("then so but followed next finally while which because since pak dann potem 然后")
 DISTANCE = r"(?i:d|θ|dist\w*?|s|sim\w*?|smc|j|jaccard)²?(?= ?\([^=]*[)\d] ?[=:]|_|[A-Z\d]{2} ?=)"
 SIGN_OFF = (  # with nothing to mark in it, or a signature such as "E. F. Carter 20481" or "Eva, 3B"
-    rf"(?!.*(?:[={{+]|\d[.,]\d|\b{CRITERION} )).*(?i:thank|regards|wishes|greetings|cheers"
-    r"|sent from|name:|\bid \d{4}|submitted|d[ěe]kuj|díky|pozdra|danke|gr[üu][ßs]|dzi[ęe]k|谢谢).*"
-    rf"|(?:[A-ZÀ-Ž]\. ?)++[A-ZÀ-Ž][a-zà-ž]+,? ?(?:\d{{5,}})?|{LETTER}{{3,}},? \d[A-Z]"
+    rf"(?!.*(?:[={{+]|\d[.,]\d|\b{CRITERION} |\b(?:is|got) \d)).*(?i:thank|regards|wishes|cheers"
+    r"|greetings|sent from|name:|\bid:? \d{4}|submitted|d[ěe]kuj|díky|pozdra|danke|gr[üu][ßs]|谢谢"
+    rf"|dzi[ęe]k).*|(?:[A-ZÀ-Ž]\. ?)++[A-ZÀ-Ž][a-zà-ž]+,? ?(?:\d{{5,}})?|{LETTER}{{3,}},? \d[A-Z]"
 )
 FULL_STOP = r"(?<=[^\s.])(?<!(?<!, )\b[a-z])[.!] +(?=[A-ZÀ-Ž\u2e80-\U000fffff]|\w[\d(])(?![^(]*\))"
 WHOLE = r"(?<![\w√/^*-])(?<!\d[.,])(?<!= )\d++(?![.,]\d)"
+ADJECTIVE = rf"(?!{JOINING}|(?:within|in|for|over|across|after|at|on|pro|v|für|dla|w) )[a-z]+"
+COUNTING = rf"\b(?!(?<=\w )\w+:)({STEP})\b"  # but "SS of the last round: 77" gives a result
+COUNT_OR_SUM = rf"\b{CRITERION},? \D{{0,60}}\b{STEP} (\d+)\.?$"  # "SS in the last round 7"
+TABLE_ROW = r"^\|.*\|$|^\d+ \|[^|]*[^|\d, ][^|]*\| [\d.,]+$"  # in Markdown, or 1 | A, B | 5
 REWRITES: dict[str, Any] = {
-    r"^\|.*\|$": lambda row: row[0].replace("|", ";").strip("; "),  # of a Markdown table
+    TABLE_ROW: lambda row: row[0].replace("|", ";").strip("; "),
     r"\\sqrt\{([^{}]*)\}": r"√(\1)",
     r"\\frac\{([^{}]*)\}\{([^{}]*)\}": r"(\1)/(\2)",
     r"\\(?:hat|bar|text|math\w\w) ?\{([^{}]*)\}|\\(?:hat|bar|left|right)\b|[\u0302\u0304]": r"\1",
@@ -93,8 +97,8 @@ REWRITES: dict[str, Any] = {
     r"\b\d\d?(\. ?|/)\d\d?\1\d{4}\b|\b\d{4}-\d\d-\d\d\b|^\d+\.? \w{3,} 20\d\d$": "",  # dates
     r"第 ?\d+ ?[步轮次题]|(?:步骤|迭代) ?\d+|\d+ ?(?:个|轮|次|类|段)(?!\d)": " ",
     rf"^{STEP} \d+\.\d+$": "",
-    rf"\b({STEP})\b[.:]? ?#?{WHOLE}[a-z]?\b(?![/√]| ?[+|] ?[\d({{]| {JOINING} [\d({{])": r"\1",
-    rf"{WHOLE}(?:(?:st|nd|rd|th)\b|\.(?= {STEP}\b)|(?= (?:(?!{JOINING})[a-z]+ )?{COUNTED}\b))": "",
+    rf"{COUNTING}[.:]? ?#?{WHOLE}[a-z]?\b(?![/√]| ?[+|] ?[\d({{]| {JOINING} [\d({{])": r"\1",
+    rf"{WHOLE}(?:(?:st|nd|rd|th)\b|\.(?= {STEP}\b)|(?= (?:{ADJECTIVE} )?{COUNTED}\b))": "",
     # "Cluster 1" becomes one word; but in "mean 2" the number may be the mean itself.
     rf"\b({PART}|(?:to|from) {CENTRE}|{CENTRE}(?= \d ?(?:[:=({{]|is))) (\d)\b(?![.,]\d)": r"\1\2",
     rf"\b({PART}) (?:I+|[A-Z])(?= ?: ?\d)|\([kKn] ?= ?\d+\)|\b[kKn] ?= ?\d+\b(?![.,]\d)": r"\1",

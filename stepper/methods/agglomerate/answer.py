@@ -22,8 +22,7 @@ from stepper.homework.form import (
 )
 from stepper.homework.notes import Note, Term
 from stepper.homework.numerals import Numeral
-from stepper.homework.readers.arithmetic import is_among
-from stepper.homework.readers.sheet import TypedSheet
+from stepper.homework.readers.sheet import TypedSheet, is_near
 from stepper.homework.rubric import Way, mistaken, rare
 from stepper.measures.linkages import FOR_SIMILARITIES, GEOMETRIC, RULES, Linkage
 from stepper.methods.agglomerate.judging import TreeJudge
@@ -95,15 +94,15 @@ class TreeRubric(TreeJudge):
         yield np.abs(heights - heights[:, None]) if self.trace.halved else np.diff(heights)
         yield from (np.cumsum(heights), np.cumsum(heights**2 / 2)) if is_ward else ()
 
-    def terms_of(self, result: float, is_sum: bool) -> Iterator[Any]:
+    def terms_of(self, result: Numeral, is_sum: bool) -> Iterator[Any]:
         """The matrix in which this is the best cell, or the pairs behind a cell of this value."""
         matrix = Matrix(self.source, self.rules)
         first = matrix.shown(matrix.cells[0].copy())
         for merge in [] if is_sum else self._own_path:
             cells, clusters = matrix.shown(matrix.cells[0]), matrix.clusters
-            if is_among(result, cells[merge]):
+            if is_near(result, cells[merge]):
                 yield cells[matrix.open]
-            for a, b in np.argwhere(matrix.open & (np.abs(cells - result) < 0.051)):
+            for a, b in np.argwhere(matrix.open & (np.abs(cells - result.value) < 0.051)):
                 yield first[np.ix_(clusters[a], clusters[b])]
             matrix.merge(*merge)
 

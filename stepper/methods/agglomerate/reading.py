@@ -1,7 +1,6 @@
 """Reading a merging tree: its merges, and any matrices and cuts written between them."""
 
 import re
-from collections.abc import Mapping
 from functools import cache
 from itertools import combinations
 from numbers import Real
@@ -176,26 +175,21 @@ class MergeReader(TreeReader):
 
     def read_values(self, given: Any) -> Answer:
         """Steps, the table of `tree.to_frame()`, or SciPy's Z."""
-        matrices: Any = {}
-        if isinstance(given, Mapping) and "merges" in given:
-            given, matrices = given["merges"], given.get("matrices", {})
-        if {"left", "right", "height"} <= set(getattr(given, "columns", ())):
-            given = given[["left", "right", "height"]]
+        fields: Any = given if isinstance(given, dict) else {"merges": given}
+        steps, matrices = fields.get("merges"), fields.get("matrices", {})
+        if {"left", "right", "height"} <= set(getattr(steps, "columns", ())):
+            steps = steps[["left", "right", "height"]]
         nodes = dict[Any, Group](enumerate(self.own))
 
         def merge(step: Any) -> None:
             parts = [] if hasattr(step, "left") else values.items_of(step)
-            is_union = len(parts) in (2, 4) and (height := numeral(parts[-1]))
             if len(parts) == 4 and all(isinstance(x, Real) and x in nodes for x in parts[:2]):
                 self._merge(nodes[parts[0]], nodes[parts[1]], values.number_of(parts[2]))
                 nodes[len(nodes)] = self.own.newest
-            elif is_union and self.own.holding(union := self.labels.group(parts[:-1]))[1:]:
-                self._merge_all(tuple(union), height)
             else:
                 self._merge(*values.pair_of(self.labels, step))
 
-        steps = given.items() if isinstance(given, dict) else values.items_of(given)
-        values.each_item(steps, merge)
+        values.each_item(values.items_of(steps), merge)
         if not isinstance(matrices, dict):
             matrices = dict(enumerate(values.items_of(matrices)))
         for step, clusters in enumerate(self.levels):

@@ -20,9 +20,9 @@ from stepper.homework.form import (
     Row,
 )
 from stepper.homework.notes import Note
-from stepper.homework.readers.arithmetic import is_among
+from stepper.homework.numerals import Numeral
 from stepper.homework.readers.retelling import Retelling
-from stepper.homework.readers.sheet import TypedSheet
+from stepper.homework.readers.sheet import TypedSheet, is_near
 from stepper.homework.readers.values import each_item, items_of, pair_of
 from stepper.homework.recipes import GivenTable, Preparation
 from stepper.homework.rubric import TraceRubric, Way
@@ -113,12 +113,12 @@ class DivideRubric(TraceRubric[Preparation]):
                 far = distances[rest][:, list(left)].sum(axis=1) / max(len(left), 1)
                 yield from (near, far, near - far, far - near)
 
-    def terms_of(self, result: float, is_sum: bool) -> Iterator[Any]:
+    def terms_of(self, result: Numeral, is_sum: bool) -> Iterator[Any]:
         """A diameter is the largest of the distances within a cluster."""
         distances = self.source.matrices(self.rules)[0]
         for row in [] if is_sum else self.solution["splits"]:
             whole = sum(row["parts"], ())
-            if is_among(result, (within := distances[np.ix_(whole, whole)]).max()):
+            if is_near(result, (within := distances[np.ix_(whole, whole)]).max()):
                 yield from (within, self.trace.heights)
 
     def _layers(self, recipe: Preparation) -> list[tuple[Floats, int | None]]:

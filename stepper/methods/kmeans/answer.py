@@ -22,9 +22,9 @@ from stepper.homework.form import (
     numbered,
 )
 from stepper.homework.notes import Note, Term
-from stepper.homework.readers.arithmetic import is_among
+from stepper.homework.numerals import Numeral
 from stepper.homework.readers.retelling import Retelling
-from stepper.homework.readers.sheet import TypedSheet
+from stepper.homework.readers.sheet import TypedSheet, is_near
 from stepper.homework.rubric import Way, mistaken, rare
 from stepper.methods.kmeans.judging import (
     KMeansJudge,
@@ -130,14 +130,14 @@ class KMeansRubric(KMeansJudge):
             yield (state.centres + state.centres[:, None]) / 2  # where two clusters meet
         yield own.sum()
 
-    def terms_of(self, result: float, is_sum: bool) -> Iterator[Any]:
+    def terms_of(self, result: Numeral, is_sum: bool) -> Iterator[Any]:
         """The criterion is added up by cluster, object or variable."""
         points = self._start(self.rules)[0].points
         for state in next(self._paths(replace(self.rules, line="move"))) if is_sum else ():
             gaps = np.abs(points - state.centres[state.clusters])
             gaps = gaps**2 if self.fit.criterion.squared else gaps
             parts = [gaps[state.clusters == cluster] for cluster in range(self.fit.k)]
-            if is_among(result, gaps.sum()):
+            if is_near(result, gaps.sum()):
                 yield [part.sum() for part in parts]
                 yield from (gaps, gaps.sum(axis=0), gaps.sum(axis=1))
 

@@ -1,6 +1,5 @@
 """Reading k-means: for each round its clusters, with distances, centres and criterion if given."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -26,8 +25,6 @@ SPELLINGS = {
 }
 MOVING = any_of("moves? moved switch* changes přesu* pře[jc]* wechs* prze[nc]* 移")
 CLOSE = 0.051  # a centre that is typed with one decimal is this near
-FIELDS = dict.fromkeys(["labels", "clusters"], "clusters") | {"within_ss": "within_ss"}
-FIELDS |= dict.fromkeys(["centres", "centers", "centroids"], "centres")
 
 
 class RoundReader(PartitionReader):
@@ -167,24 +164,16 @@ def rounds_of(labels: Labels, given: Any, k: int, width: int) -> Answer:
     """A partition, perhaps with centres and criterion; or a list of those."""
 
     def read(item: Any) -> Row:
-        row = {"clusters": item}
-        if isinstance(item, Mapping) and item.keys() & FIELDS:
-            if item.keys() - FIELDS:
-                raise Unreadable("keys", keys="labels, centres, within_ss")
-            row = {FIELDS[key]: value for key, value in item.items()}
-        elif isinstance(item, list | tuple) and len(item) in (2, 3) and is_round(item[0]):
-            row = dict(zip(("clusters", "centres", "within_ss"), item, strict=False))
-        row["clusters"] = values.partition_of(labels, row.get("clusters"))
+        row = values.fields_of(item, len(labels), "labels", "centres", "within_ss")
+        row["clusters"] = values.partition_of(labels, row.pop("labels", None))
         if "within_ss" in row:
             row["within_ss"] = values.number_of(row["within_ss"])
         if "centres" in row:
             row["centres"] = as_cells(values.numbers_of(row["centres"], k * width), width)
         return row
 
-    def is_round(item: Any) -> bool:
-        with suppress(Unreadable):
-            return len(sum(read(item)["clusters"], ())) >= max(len(labels) - 1, 2)
-        return False
-
-    is_many = isinstance(given, list | tuple) and given and all(map(is_round, given))
-    return {"rounds": values.each_item(given, read) if is_many else [read(given)]}
+    with suppress(Unreadable):  # a cluster, or a table of centres, is no round
+        rounds = [read(item) for item in given] if isinstance(given, list | tuple) else []
+        if rounds and all(len(sum(row["clusters"], ())) >= len(labels) - 1 for row in rounds):
+            return {"rounds": rounds}
+    return {"rounds": [read(given)]}

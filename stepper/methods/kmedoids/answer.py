@@ -20,10 +20,10 @@ from stepper.homework.form import (
     first_row,
 )
 from stepper.homework.notes import Note
-from stepper.homework.readers.arithmetic import is_among
+from stepper.homework.numerals import Numeral
 from stepper.homework.readers.partitions import check_sums
 from stepper.homework.readers.retelling import Retelling
-from stepper.homework.readers.sheet import TypedSheet
+from stepper.homework.readers.sheet import TypedSheet, is_near
 from stepper.homework.readers.values import partition_of
 from stepper.homework.recipes import GivenTable
 from stepper.homework.rubric import TraceRubric, Way, mistaken
@@ -107,11 +107,11 @@ class MedoidsRubric(TraceRubric[MedoidRules]):
         near = self.trace.distances[list(self.trace.history[-1])]
         yield from (near.min(axis=0).mean(), np.bincount(near.argmin(axis=0), near.min(axis=0)))
 
-    def terms_of(self, result: float, is_sum: bool) -> Iterator[Any]:
+    def terms_of(self, result: Numeral, is_sum: bool) -> Iterator[Any]:
         """A cost is added up by object or by cluster."""
         for medoids in self.trace.history if is_sum else ():
             near = self.trace.distances[list(medoids)]
-            if is_among(result, (terms := near.min(axis=0)).sum()):
+            if is_near(result, (terms := near.min(axis=0)).sum()):
                 yield from ([0, *terms], np.bincount(near.argmin(axis=0), terms))
 
     def _line(self, medoids: Group, cost: str) -> str:

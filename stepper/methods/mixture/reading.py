@@ -1,6 +1,5 @@
 """Reading an iteration of EM: named lists of numbers."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,7 +11,7 @@ from stepper.homework.readers.phrases import Statement, statements
 from stepper.homework.readers.retelling import Due, Retelling
 from stepper.homework.readers.sheet import TypedSheet
 from stepper.homework.readers.tokens import Tokens
-from stepper.homework.readers.values import items_of, numbers_of, table_of
+from stepper.homework.readers.values import numbers_of, table_of
 from stepper.homework.readers.wording import any_of
 
 Estimates = dict[str, list[list[Numeral]]]  # for each quantity, every list that was written
@@ -95,14 +94,11 @@ def retold_estimates(text: Retelling, right: Row) -> Row:
 
 
 def estimates_of(data: Data, given: Any, k: int, counts: Mapping[str, list[int]]) -> Estimates:
-    """Quantities by name, or (weights, means, variances) with the responsibilities before them."""
-    if not hasattr(given, "items"):
-        given = dict(zip(KEYS[3::-1], items_of(given)[::-1], strict=False))
+    """Quantities by name. Their order alone would not tell the means from the variances."""
+    if not hasattr(given, "items") or set(given.keys()) - set(KEYS):
+        raise Unreadable("keys", keys=", ".join(KEYS))
     found: Estimates = {}
-    for key, value in given.items():
-        name = next((x for x in KEYS if re.fullmatch(SPELLINGS[x], str(key).replace("_", "-"))), "")
-        if not name:
-            raise Unreadable("keys", keys=", ".join(KEYS))
+    for name, value in given.items():
         if name == SHARES:
             widths = [count // len(data) for count in counts[name]]
             cells = table_of(value, data.names, [str(j + 1) for j in range(k)], *widths)

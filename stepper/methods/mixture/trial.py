@@ -33,9 +33,12 @@ def _offered(fit: Any) -> Options:
 
 
 def _by_quantity(returned: Any, fit: Any) -> Any:
-    """From a (weight, mean, variance) for each component."""
+    """From a (weight, mean, variance) for each component, or from three such lists."""
+    if hasattr(returned, "items"):
+        return returned
     is_by_component = len(returned) == fit.k and not np.isclose(sum(map(np.sum, returned[0])), 1)
-    return list(zip(*returned, strict=True)) if is_by_component else returned
+    weights, means, variances = zip(*returned, strict=True) if is_by_component else returned
+    return {"weights": weights, "means": means, "variances": variances}
 
 
 TRIAL = Trial(_start, _offered, _by_quantity, variables=1)

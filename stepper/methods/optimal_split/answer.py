@@ -19,10 +19,10 @@ from stepper.homework.form import (
     numbered,
 )
 from stepper.homework.notes import Note
-from stepper.homework.readers.arithmetic import is_among
+from stepper.homework.numerals import Numeral
 from stepper.homework.readers.partitions import check_sums
 from stepper.homework.readers.retelling import Retelling
-from stepper.homework.readers.sheet import TypedSheet
+from stepper.homework.readers.sheet import TypedSheet, is_near
 from stepper.homework.rubric import Way, mistaken
 from stepper.methods.optimal_split.judging import SplitJudge, SplitRules
 from stepper.methods.optimal_split.reading import SPELLINGS, SplitReader, retold_split
@@ -98,14 +98,14 @@ class SplitRubric(SplitJudge):
         tried = islice(combinations(range(1, tables.n), self.split.k - 1), MOST_TRIED)
         yield [tables.loss_of((0, *cuts, tables.n))[0] for cuts in tried]
 
-    def terms_of(self, result: float, is_sum: bool) -> Iterator[Any]:
+    def terms_of(self, result: Numeral, is_sum: bool) -> Iterator[Any]:
         """The least total is added up by segment, by object, or as the recursion does."""
         tables = self._tables(self.rules)
         table = self.source.tables(self.rules.recipe)[0][tables.order]
         for cuts in {*tables.best(self.split.k)} if is_sum else ():
             parts = [((x - x.mean(axis=0)) ** 2).sum(axis=1) for x in np.split(table, cuts[1:-1])]
             sums = [part.sum() for part in parts]
-            if is_among(result, sum(sums)):
+            if is_near(result, sum(sums)):
                 yield from ([*sums, *np.cumsum(sums)], np.concatenate(parts))
 
     def mistakes(self, rules: SplitRules) -> Iterator[Way[SplitRules]]:

@@ -1,10 +1,8 @@
 """Reading an optimal split: its segments with their sums, and the tables V and L."""
 
 import re
-from collections.abc import Mapping
 from typing import Any
 
-from stepper.core.data import is_list
 from stepper.homework.form import Answer, Group, Row, numbered
 from stepper.homework.notes import Unreadable
 from stepper.homework.readers import values
@@ -16,7 +14,7 @@ from stepper.homework.readers.sheet import TypedSheet, put
 from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.wording import CENTRE, CRITERION, any_of
 
-KEYS = ("labels", "segments", "within_ss", "variation_matrix", "table")
+KEYS = ("labels", "within_ss", "variation_matrix", "table")
 AFTER = r"(?i)\b(?:after|between|za|po|nach)(?: the| de[mr]| [a-z]{5,})* (\w+?)(?:st|nd|rd|th)?\b"
 SPELLINGS = {
     "cell": r"[VDL](?=\(\d+[,;] ?\d+\) ?=)",
@@ -79,22 +77,15 @@ class SplitReader(PartitionReader):
             self.sheet.guess("meaning", text=said.values[0].text)
 
     def read_values(self, given: Any) -> Answer:
-        """Segments or labels, perhaps with their sum; or those and the tables by name."""
-        labels, fields = self.sheet.labels, {"labels": given}
-        if isinstance(given, Mapping) and given.keys() & KEYS:
-            if (fields := dict(given)).keys() - KEYS:
-                raise Unreadable("keys", keys=", ".join(KEYS))
-        elif isinstance(given, tuple | list) and [*map(is_list, given)] == [True, False]:
-            first = values.items_of(given[0])
-            if len(first) == len(labels) or any(map(is_list, first)):
-                fields = {"labels": given[0], "within_ss": given[1]}
+        """Segments or labels; or those, their sum and the tables by name."""
+        fields = values.fields_of(given, self.n, *KEYS)
         for name, key in [("V", "variation_matrix"), ("L", "table")]:
             for i, cells in enumerate(values.items_of(fields.get(key, [])), 1):
                 for j, value in enumerate(values.items_of(cells), 1):
                     if j >= i and not values.is_blank(value):
                         self._add_cell(name, i, j, value)
         row: Row = {x: values.number_of(fields[x]) for x in fields.keys() & {"within_ss"}}
-        row["segments"] = values.partition_of(labels, fields.get("labels", fields.get("segments")))
+        row["segments"] = values.partition_of(self.sheet.labels, fields.get("labels"))
         return {"tables": [self.tables], "split": [row]}
 
 
