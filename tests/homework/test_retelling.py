@@ -98,12 +98,21 @@ def test_a_plain_text_is_marked_either_way(task, right, wrong):
         *(("means", f"AB | CDE: ({x}, 1) (5.67, 4)") for x in ["2½", "2 1/2", "1⅓", "1.(6)"]),
         ("means", "{A,B} {C,D,E}: (1.5,1) (5.67,4) (3,3)"),
         ("medoids", "{A,B,C} {D,E,F}; medoids 4 and 10"),
+        ("tree", "A+B: 1\nC+D: 2.24\nA and D merge at 5.66\nThese two at 2.83\nE joins at 3.16"),
+        ("widths", WIDTHS.replace("A: 0.82", "A: 9.3/11.5 = 0.818")),
         ("matrix", "0 1 3.61 5.66\n1 0 2.83 5\n3.61 2.83 0 2.24\n5.66 2.24 5 0"),
         ("matrix", "1 1 3.61 5.66\n1 1 2.83 5\n3.61 2.83 1 2.24\n5.66 5 2.24 1"),
     ],
 )
 def test_the_right_numbers_do_not_cover_for_a_wrong_statement(task, text):
     assert not stepper.check(TASKS[task], text).correct
+
+
+@pytest.mark.parametrize("start", ["Start: {A} {B}", "C1 = {A}, C2 = {B}", "{A} {B}: (1,1) (2,1)"])
+def test_a_table_below_the_starting_objects_is_of_the_first_round(start):
+    text = f"{start}\nA 0 1\nB 1 0\nC 3.61 2.83\nD 5.66 #\nE 7.62 6.71\n{ROUNDS}"
+    marked = [stepper.check(TASKS["means"], text.replace("#", x)).correct for x in ("5", "5.5")]
+    assert marked == [True, False]
 
 
 @pytest.mark.parametrize(

@@ -37,10 +37,13 @@ class RoundReader(PartitionReader):
 
     def read(self) -> Answer:
         self.sheet.read_each(self._sentence)
-        if self.rows[1:] and len(sum(self.rows[0]["clusters"], ())) == self.k < self.n - 1:
-            del self.rows[0]  # a bare list of the starting objects
+        for at, row in enumerate(self.rows):
+            row |= {"distances": self.tables.pop(at)} if self.tables and at in self.tables else {}
+        first = self.rows[0] if self.rows[1:] else {"clusters": []}
+        if len(sum(first["clusters"], ())) == self.k < self.n - 1 and "distances" not in first:
+            del self.rows[0]  # it only lists the starting objects
         is_short = len(self.rows) == 1 and len(np.unique(self.history, axis=0)) > 2
-        if self.placed or (self.tables and (is_short or len(self.rows) in self.tables)):
+        if self.placed or self.tables or (is_short and "distances" in self.rows[0]):
             self.sheet.guess("partition")  # a table may be of a round that is not shown
         ends = [sorted(row["clusters"]) for row in self.rows]
         if ends[1:] and any(len(own) < self.k and misplaced(own, self.n) for own in ends):
@@ -49,8 +52,6 @@ class RoundReader(PartitionReader):
             self.sheet.objections.append(Unreadable("one-each", self.sheet.line))
         if self.rows and len(self.rows[-1].get("centres", ())) < self.k * self.width:
             self._loose_centres(self.rows[-1], Retelling(self.sheet))
-        for at, row in enumerate(self.rows):
-            row |= {"distances": self.tables[at]} if self.tables and at in self.tables else {}
         return {"rounds": self.rows}
 
     def _loose_centres(self, row: Row, text: Retelling) -> None:
@@ -70,9 +71,7 @@ class RoundReader(PartitionReader):
         if self.tables is not None and self._table_row(tokens, self.tables):
             return
         clusters, tokens = self.clusters_in(tokens), with_lists(tokens)
-        is_start = not self.rows and tokens.has("^w|bb") and not tokens.has("c[:=]b|b.*[np]")
-        is_start = is_start and len(clusters.members) == self.k < self.n - 1
-        self.add([] if is_start else clusters.groups)
+        self.add(clusters.groups)
         for said in statements(tokens) if self.sheet.rest(tokens).has("[np]") else ():
             beside = [own for own in said.objects.groups if own in clusters.groups]
             is_bare = said.values.has("p") or said.before.has("b[:=>;]?$")
