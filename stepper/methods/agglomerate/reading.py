@@ -97,7 +97,7 @@ class MergeReader(TreeReader):
                     self.add_cell(sides[0], sides[1], number)
                 self.sheet.take(subject)
         tokens = self.sheet.rest(tokens).spelt_out(self.named)
-        if len(self.own) == 1 and self._cut(tokens):
+        if (len(self.own) == 1 or tokens.says(CUTTING)) and self._cut(tokens):
             return
         for step, said in steps_in(self.sheet, tokens, len(self.rows) + 1):
             before, pair = self.own.newest, step.split(">")[0] if step.has(r"\+.*>") else step

@@ -46,8 +46,9 @@ class RoundReader(PartitionReader):
         if self.placed or self.tables or (is_short and "distances" in self.rows[0]):
             self.sheet.guess("partition")  # a table may be of a round that is not shown
         ends = [sorted(row["clusters"]) for row in self.rows]
-        if ends[1:] and any(len(own) < self.k and misplaced(own, self.n) for own in ends):
-            self.sheet.guess("partition")  # a remark on one cluster is no round
+        has_remark = ends[1:] and any(len(own) < self.k and misplaced(own, self.n) for own in ends)
+        if has_remark or any(ends.count(own) > 1 for own in ends if own != ends[-1]):
+            self.sheet.guess("partition")  # a remark on one cluster, or a summary, is no round
         if ends[2:] and ends[-1] in ends[:-1] and ends[-1] != ends[-2]:  # it takes a round back
             self.sheet.objections.append(Unreadable("one-each", self.sheet.line))
         if self.rows and len(self.rows[-1].get("centres", ())) < self.k * self.width:
