@@ -10,7 +10,8 @@ from stepper.homework.marking import best_way, is_right, merit
 from stepper.homework.notes import Unreadable
 from stepper.homework.printing import Printer
 from stepper.homework.readers.labels import Labels
-from stepper.homework.readers.sheet import TypedSheet
+from stepper.homework.readers.sheet import TypedSheet, is_near
+from stepper.homework.readers.tokens import Tokens
 from stepper.homework.readers.wording import any_of
 from stepper.homework.rubric import Rubric
 from stepper.homework.tolerance import Match
@@ -147,11 +148,15 @@ def _clusters_in(answer: Answer) -> set[Group]:
 
 def _doubts_on(slips: list[Verdict], sheet: TypedSheet) -> list[Unreadable]:
     """Why these slips may be the reader's, and not the student's."""
-    wrong = any(entry.fit < Match.SHORT for entry in slips[0].entries)
-    is_odd = any(slip.status in LACKING or slip.slip in STRAYS for slip in slips)
-    if is_odd:  # what seems to be missing may have been said in words
-        return sheet.guesses + sheet.skipped + _wordy(sheet)
-    return sheet.guesses + ([] if wrong else sheet.skipped)  # no remark puts a wrong number right
+    if any(slip.status in LACKING or slip.slip in STRAYS for slip in slips):
+        return sheet.guesses + sheet.skipped + _wordy(sheet)  # it may have been said in words
+    wrong = [entry for entry in slips[0].entries if entry.fit < Match.SHORT]
+    lines = {remark.line for remark in sheet.skipped}
+    unread = Tokens(token for line, own in sheet.sentences if line in lines for token in own)
+    numbers = [number for way in sheet.readings(unread) for number in way]
+    if wrong and not any(is_near(x, entry.honest) for entry in wrong for x in numbers):
+        return sheet.guesses  # only a remark that has the right number can put a wrong one right
+    return sheet.guesses + sheet.skipped
 
 
 def _wordy(sheet: TypedSheet) -> list[Unreadable]:

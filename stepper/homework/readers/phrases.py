@@ -10,7 +10,7 @@ from stepper.homework.readers.wording import AND, AT, IS, OR, THEN
 # The patterns here are over kinds of token.
 WORDS = {"a": AT, "&": AND, "t": THEN, "r": OR, "x": "[xy]", "=": IS, "-": "to|bis|až|至|到"}
 CONTEXTS = {"=": "[aqob][^,;]{0,3}_", "-": "o_[on]"}  # elsewhere "is" and "to" are mere words
-ANNOUNCED = r"(?:[aq][bcw]?[=:]*|[ob][:>]|(?<!c)=)$"  # what follows this is a number
+ANNOUNCED = r"(?:[aq][bcw]?[=:]*|[ob][:>]|>n:|(?<!c)=)$"  # what follows this is a number
 COUNTER = "(?:^|(?<=^[wa]))n(?=:.*[np])|^n(?=[;|]?c?[:=]?[ob].*[np])"
 # "And" may begin the next list, and G stands for objects that are run together.
 LIST = r"[bG]|o-o|o(?:(?:[,+]o(?!-o))+|(?:;o)+(?![-o]|,o)|(?:o(?!,o))*)(?:,?&o(?![,+]?o))?"

@@ -85,7 +85,7 @@ class DensityReader:
         """A list is of the kind that stands next to it, or else it may be a cluster."""
         for run in clause.find("k[w=:]{0,3}b(?!=?w?k$)|b[w=:>,n(-]{0,4}k|^[^b]*k[^b]*$"):
             kinds = [token.key for token in run if token.key in KINDS]
-            if kinds and not run.says("of|from|to|with"):
+            if kinds and not run.says("of|from|to|with|no|none|keine?|žádn[éýá]|brak"):
                 self._state(run.only("b").members or subject, kinds[0])
                 self.sheet.take(run.only("bk"))
                 self.sheet.guesses += (

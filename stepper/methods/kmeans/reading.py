@@ -50,7 +50,7 @@ class RoundReader(PartitionReader):
         if has_remark or any(ends.count(own) > 1 for own in ends if own != ends[-1]):
             self.sheet.guess("partition")  # a remark on one cluster, or a summary, is no round
         if ends[2:] and ends[-1] in ends[:-1] and ends[-1] != ends[-2]:  # it takes a round back
-            self.sheet.objections.append(Unreadable("one-each", self.sheet.line))
+            self.sheet.faults.append(Unreadable("one-each", self.sheet.line))
         if self.rows and len(self.rows[-1].get("centres", ())) < self.k * self.width:
             self._loose_centres(self.rows[-1], Retelling(self.sheet))
         return {"rounds": self.rows}

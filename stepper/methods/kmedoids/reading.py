@@ -36,7 +36,12 @@ def read_rounds(sheet: TypedSheet, k: int) -> Answer:
     sheet.read_each(read)
     starred = _starred(sheet)
     if len(starred) == k and not (rounds and rounds[-1]["medoids"] == starred):
+        if rounds:  # a cost below the stars went to the round above them
+            sheet.guess("one-each")
         rounds.append({"medoids": starred})
+    for row, result in zip(rounds[-1:], reader.rows, strict=False):
+        if any(sum(x in own for (x,) in row["medoids"]) > 1 for own in result["clusters"]):
+            sheet.guess("partition")  # these medoids may be only the start
     costs = [row["cost"].value for row in rounds if "cost" in row]
     if costs[1:] and costs[-1] > min(costs):  # a swap that was only tried
         sheet.guess("one-each")
