@@ -123,7 +123,6 @@ def test_a_right_answer_is_right_in_any_form(task, form):
         (FOUR, "2 + 3 + 4: 2.45\n1 + 2: 8.12", 2, None),
         (FOUR, "Complete linkage\n2 + 4: 2.45", 2, "stopped-early"),
         (FOUR, "2+4\n2+3\n1+2", 1, "incomplete"),
-        (FOUR, "d(2,4) = 2.45\nd(24,3) = 3.61\nd(1,234) = 6.71", 2, "wrong-linkage"),
         (TIED, "a+b: 17\n{a,b}+c+d+e: 21", 4, None),
         (UPGMA, "ab 17\nabe 22\ncd 28\nabcde 35", 4, "sizes-ignored"),
         (LINE, "{1,2} {4,5}: 1\n{1,2} + {4,5}: 2\n{1,2,4,5} + 12: 7", 3, "wrong-linkage"),
@@ -195,6 +194,10 @@ def test_a_result_is_not_taken_for_a_counter_or_a_count(remark):
 @pytest.mark.parametrize("remark", ["WSS in the last round 7", "SS v posledním kroku 77."])
 def test_a_number_that_may_be_a_counter_or_a_sum_is_not_passed_over(remark):
     assert check(SPLIT, f"(2 3)(7 8)(12)\n{remark}").line == 2
+
+
+def test_distances_that_may_be_cells_or_merges_are_not_marked_if_one_is_wrong():
+    assert check(FOUR, "d(2,4) = 2.45\nd(24,3) = 3.61\nd(1,234) = 6.71").correct is None
 
 
 def test_a_diameter_may_be_named_in_german():

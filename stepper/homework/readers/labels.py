@@ -124,7 +124,9 @@ class Labels:
             if not all(parts) and self.has_decimals and (number := numeral(text)):
                 parts = (self._spelt(f"{number.value:.10g}"),)
             is_index = text.isdecimal() and re.search(r"[^\W\d\u2e80-\u9fff]$", before)
-            return Token("c" if is_index else "n", text, id_, parts if all(parts) else ())
+            groups = parts if all(parts) else ()
+            is_pair = groups and text[1:] and re.search(r"\b[dD]$", before)  # as in d35
+            return Token("c" if is_index and not is_pair else "n", text, id_, groups)
         rows = self._spelt(text)
         if not rows and re.fullmatch(r"[xXpPoOG]\d+", text) and not re.match(" ?[=:] ?{", after):
             rows = self._spelt(text[1:])  # x2 for 2

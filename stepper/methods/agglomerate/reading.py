@@ -22,6 +22,7 @@ from stepper.methods.agglomerate.trace import Tree
 
 SPELLINGS = {"d": DISTANCE}
 K = r"(?<=\bk=)\d+|(?<=\bk = )\d+|\d+(?= clusters)"
+SQUARES = r"(?i)\bd(?:²|\^2|2\()|square[ds]|čtverc|quadrat|kwadrat|平方"
 CUTTING = any_of("cut* řez* schnit* cięc* 切 剪")
 
 
@@ -29,15 +30,13 @@ class MergeReader(TreeReader):
     def __init__(self, sheet: TypedSheet, right: Tree):
         super().__init__(sheet)
         self.right, self.cuts, self.trees = right, list[Row](), [sheet.tree] if sheet.tree else []
-        count = sum(tokens.shape.count("n") for _, tokens in sheet.sentences)
-        self.has_only_heights = count == len(self.labels) - 1  # one number for each merge
 
     def read(self) -> Answer:
         self.sheet.read_each(self._sentence)
         for tree in self.trees:
             self._whole_tree(tree)
-        if self.cells and len(self.own) > 1:  # a cell may be meant as the missing merge
-            self.sheet.guess("pair")
+        if self.cells and (len(self.own) > 1 or re.search(SQUARES, self.sheet.text)):
+            self.sheet.guess("pair")  # a cell may be the missing merge, or a distance's square
         return self._answer()
 
     def retold(self, solution: Answer) -> Answer:
@@ -90,11 +89,7 @@ class MergeReader(TreeReader):
         self.read_matrix(self.levels[-1])
         for key, _, subject, numbers, _ in phrases.statements(tokens.spelt_out(self.named)):
             if key == "d" and subject.has("[=:]$") and len(sides := sides_of(subject)) == 2:
-                number = self.sheet.number(numbers)  # as in d(1, {2, 4}) = 8.12
-                if self.has_only_heights and all(side in self.own for side in sides):
-                    self._merge(sides[0], sides[1], number)
-                else:
-                    self.add_cell(sides[0], sides[1], number)
+                self.add_cell(sides[0], sides[1], self.sheet.number(numbers))  # d(1, {2, 4}) = 8.12
                 self.sheet.take(subject)
         tokens = self.sheet.rest(tokens).spelt_out(self.named)
         if (len(self.own) == 1 or tokens.says(CUTTING)) and self._cut(tokens):

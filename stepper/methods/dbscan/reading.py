@@ -49,6 +49,8 @@ class DensityReader:
             ]
         if not all(self.counts[list(own)].max() >= self.enough for own in clusters):
             self.sheet.guess("partition")  # a group with no core object may be meant as the noise
+        if self.placed and self.clusters:  # the numbers may be counts of neighbours
+            self.sheet.guess("partition")
         has_kinds = any(own.get("kind", "noise") != "noise" for own in self.kinds)
         result = [{"clusters": [*dict.fromkeys(clusters), noise]}] if clusters or noise else []
         return {"neighbourhoods": self.near, "kinds": self.kinds * has_kinds, "result": result}

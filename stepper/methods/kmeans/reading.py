@@ -46,11 +46,10 @@ class RoundReader(PartitionReader):
         if self.placed or self.tables or (is_short and "distances" in self.rows[0]):
             self.sheet.guess("partition")  # a table may be of a round that is not shown
         ends = [sorted(row["clusters"]) for row in self.rows]
-        has_remark = ends[1:] and any(len(own) < self.k and misplaced(own, self.n) for own in ends)
-        if has_remark or any(ends.count(own) > 1 for own in ends if own != ends[-1]):
-            self.sheet.guess("partition")  # a remark on one cluster, or a summary, is no round
-        if ends[2:] and ends[-1] in ends[:-1] and ends[-1] != ends[-2]:  # it takes a round back
-            self.sheet.faults.append(Unreadable("one-each", self.sheet.line))
+        if ends[1:] and any(len(own) < self.k and misplaced(own, self.n) for own in ends):
+            self.sheet.guess("partition")  # a remark on one cluster is no round
+        if any(ends.count(own) > 1 and ends[-2:] != [own, own] for own in ends):
+            self.sheet.faults.append(Unreadable("one-each", self.sheet.line))  # nor is a summary
         if self.rows and len(self.rows[-1].get("centres", ())) < self.k * self.width:
             self._loose_centres(self.rows[-1], Retelling(self.sheet))
         return {"rounds": self.rows}
@@ -87,7 +86,8 @@ class RoundReader(PartitionReader):
         if row is None or rest.has("(?:w.*){4}|[pb]$"):
             return False
         for numbers in self.sheet.readings(rest):
-            if numbers[self.width + self.k - 1 :] and all(map(is_near, numbers, self.points[row])):
+            has_room = len(numbers) == self.width or len(numbers) >= self.width + self.k
+            if has_room and all(map(is_near, numbers, self.points[row])):
                 numbers = numbers[self.width :]
             cluster = [*map(cluster_name, numbers[self.k :] or rest[-1:].only("c"))]
             if len(numbers) >= self.k and cluster in [[], *([str(c)] for c in range(self.k + 1))]:
