@@ -27,6 +27,16 @@ PARTS = {
         ["{A,B} {C,D,E}: (1.5,1) (5.67,4)", "A: 1, B: 1, C: 2, D: 2, E: 2", "Round 2: AB | CDE"],
         ["", "No change, stop.", "Round 3: {A,B} {C,D,E}", "Round 1 had {A} {B,C,D,E}"],
     ),
+    "k-means result": (
+        stepper.kmeans(PLANE, objects=["A", "B"]),
+        ["{A,B} {C,D,E}"],
+        ["", "c1 = (1.5, 1), c2 = (5.67, 4)", "overall mean (4, 2.8)"],
+    ),
+    "tree with cells": (
+        stepper.agglomerate(PLANE[:4], "single"),
+        ["d(A,B) = 1, d(C,D) = 2.24, d(B,C) = 2.83\nA+B\nC+D"],
+        ["AB+CD", "AB+CD: 2.83"],
+    ),
     "tree": (
         stepper.agglomerate(PLANE, "single"),
         ["", DATA, "{A} {B} {C} {D} {E}", "d²(A,C) = 13", "d(A,B) = 1, d(B,C) = 2.83"],

@@ -98,6 +98,7 @@ def test_a_plain_text_is_marked_either_way(task, right, wrong):
         *(("means", f"AB | CDE: ({x}, 1) (5.67, 4)") for x in ["2½", "2 1/2", "1⅓", "1.(6)"]),
         ("means", "{A,B} {C,D,E}: (1.5,1) (5.67,4) (3,3)"),
         ("medoids", "{A,B,C} {D,E,F}; medoids 4 and 10"),
+        ("split", CUTS + "so the best is 1960, 1961-1962, 1963-1965 with 482.75"),
         ("tree", "A+B: 1\nC+D: 2.24\nA and D merge at 5.66\nThese two at 2.83\nE joins at 3.16"),
         ("widths", WIDTHS.replace("A: 0.82", "A: 9.3/11.5 = 0.818")),
         ("matrix", "0 1 3.61 5.66\n1 0 2.83 5\n3.61 2.83 0 2.24\n5.66 2.24 5 0"),

@@ -35,8 +35,9 @@ class MergeReader(TreeReader):
         self.sheet.read_each(self._sentence)
         for tree in self.trees:
             self._whole_tree(tree)
-        if self.cells and (len(self.own) > 1 or re.search(SQUARES, self.sheet.text)):
-            self.sheet.guess("pair")  # a cell may be the missing merge, or a distance's square
+        heights = sum("height" in row for row in self.rows)
+        if self.cells and (heights < len(self.labels) - 1 or re.search(SQUARES, self.sheet.text)):
+            self.sheet.guess("pair")  # a cell may be a missing height, or a distance's square
         return self._answer()
 
     def retold(self, solution: Answer) -> Answer:

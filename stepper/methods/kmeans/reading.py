@@ -57,6 +57,8 @@ class RoundReader(PartitionReader):
     def _loose_centres(self, row: Row, text: Retelling) -> None:
         """Centres in a layout of their own must be the means of the clusters, in their order."""
         means, given = self._means(row["clusters"]), row.get("centres", {})
+        if given:  # a lone centre may be the mean of all objects
+            self.sheet.guess("old-centres")
         if any(given or (x.number.value % 1 and is_near(x.number, means)) for x in text.said):
             dues = [Due(at, values.number_of(x), text.everyone) for at, x in np.ndenumerate(means)]
             try:

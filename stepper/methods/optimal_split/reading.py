@@ -60,7 +60,7 @@ class SplitReader(PartitionReader):
         self.add(segments := self.clusters_in(self.sheet.rest(tokens)).groups)
         for said in statements(with_lists(tokens)) if self.rows else ():
             is_free = self.sheet.rest(said.values) and not said.values[1:]
-            if is_free and (said.key or said.before.has("b[:=>;]?$")):
+            if is_free and (said.key or said.before.has("b[:=>;w]?$")):
                 self._number(said, self.rows[-1], segments)
 
     def _number(self, said: Statement, split: Row, segments: list[Group]) -> None:
@@ -73,7 +73,7 @@ class SplitReader(PartitionReader):
             put(split.setdefault(name, {}), (place, 0), self.sheet.number(said.values))
         elif said.key != "mean" and said.cluster is None:
             put(split, "within_ss", self.sheet.number(said.values))
-        if said.head.has("w.*w"):
+        if said.head.has("w.*w" if said.key else "w.*w|w$"):
             self.sheet.guess("meaning", text=said.values[0].text)
 
     def read_values(self, given: Any) -> Answer:
