@@ -121,7 +121,8 @@ def test_a_copy_of_the_start_earns_next_to_nothing():
     scores = []
     for seed in range(8):
         fit = checker("mixture", seed).right
-        start = fit.weights_after(0), fit.means_after(0), fit.covariances_after(0)
+        start = {"weights": fit.weights_after(0), "means": fit.means_after(0)}
+        start["variances"] = fit.covariances_after(0)
         scores.append(stepper.check(fit, start).score)
         table = given_table(checker("standardise", seed).right)
         scores.append(checker("standardise", seed).check(table).score)
