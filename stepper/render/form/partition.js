@@ -25,18 +25,16 @@ function scalesOf(points, [left, top, right, bottom], mayBeEqual) {
   return { low, high, pixel: (point) => [(left + right) / 2 + offset(point, 0), (top + bottom) / 2 - offset(point, 1)] };
 }
 
-// Puts each text beside its point, at the first place that is free. Without one it is left out.
+// Puts each text beside its point, where there is room.
 function labeller(pixels, left) {
   const taken = pixels.map(([x, y]) => [x - 5, y - 5, x + 5, y + 5]);
   return (text, [x, y], attributes) => {
     const across = text.length * LETTER;
     const corners = [[-across / 2, -22], [-across / 2, 8], [9, -7], [-9 - across, -7], [6, -19], [-6 - across, -19], [6, 6], [-6 - across, 6], [-across / 2, -36], [-across / 2, 22]];
-    const box = corners
+    const boxes = corners
       .map(([dx, dy]) => [Math.max(left, Math.min(x + dx, WIDTH - across)), y + dy])
-      .map(([l, t]) => [l, t, l + across, t + 14])
-      .find(([l, t, r, b]) => taken.every((other) => r < other[0] || l > other[2] || b < other[1] || t > other[3]));
-    if (box) taken.push(box);
-    return box && h("text", { x: box[0] + across / 2, y: box[1] + 11, "text-anchor": "middle", ...attributes }, text);
+      .map(([l, t]) => [l, t, l + across, t + 14]);
+    return placed(text, boxes, taken, attributes);
   };
 }
 

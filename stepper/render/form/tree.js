@@ -57,7 +57,13 @@ function layOut(forest, falling) {
 
 // A box is [left, top, right, bottom].
 const boxRound = ([[x1, y1], [x2, y2]]) => [Math.min(x1, x2) - 2, Math.min(y1, y2) - 2, Math.max(x1, x2) + 2, Math.max(y1, y2) + 2];
-const meet = (a, b) => a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3];
+
+// The text in the first of the boxes that is free, which it then takes. Without one it is left out.
+function placed(text, boxes, taken, attributes) {
+  const box = boxes.find(([l, t, r, b]) => taken.every((other) => r < other[0] || l > other[2] || b < other[1] || t > other[3]));
+  if (box) taken.push(box);
+  return box && h("text", { x: (box[0] + box[2]) / 2, y: box[1] + 11, "text-anchor": "middle", ...attributes }, text);
+}
 
 // Boxes for a label by a join, best first: beyond it, on either side of its stem, between its legs.
 function placesBy([x, y], length, upright) {
@@ -103,15 +109,12 @@ function treePicture(form, rows, current) {
   // A height goes where it covers nothing. With no such place it is left out: its row shows it.
   const joins = all.filter((node) => node.children);
   const taken = joins.flatMap((node) => strokesOf(node).map(boxRound));
+  const [left, bottom] = upright ? [0, 182] : [margin, height];
+  const isInside = ([l, t, r, b]) => l >= left && t >= 0 && r <= width && b <= bottom;
   const heights = joins.filter((node) => !Number.isNaN(node.height)).map((node) => {
     const text = briefly(node.text);
-    const [left, top, right, bottom] = upright ? [0, 0, width, 182] : [margin, 0, width, height];
-    const box = placesBy(at(node.place, node.level), text.length * LETTER, upright).find(
-      (own) => own[0] >= left && own[1] >= top && own[2] <= right && own[3] <= bottom && !taken.some((other) => meet(own, other)),
-    );
-    if (!box) return null;
-    taken.push(box);
-    return h("text.form-height", { x: (box[0] + box[2]) / 2, y: box[3] - 1.5, "text-anchor": "middle", style: ink(node) }, text);
+    const boxes = placesBy(at(node.place, node.level), text.length * LETTER, upright).filter(isInside);
+    return placed(text, boxes, taken, { class: "form-height", style: ink(node) });
   });
   return { width, height, shapes: [lines, names, heights] };
 }
