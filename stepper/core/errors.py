@@ -14,7 +14,7 @@ VALUE = rf"{QUOTED}|\[(?:{QUOTED}|[\d, ])*\]|True|False|\d+(?:\.\d+)?"
 # Quoted text, which is the user's; `name=` with or without a value; a name that leads a clause.
 ARGUMENT = re.compile(rf"(?<!\w)(?:{QUOTED})|\b(\w+)=({VALUE})?|(?:^|(?<=, but )|(?<=^In ))(\w+)\b")
 
-Term = Callable[[str, Any], str | None]
+Renaming = Callable[[str, Any], str | None]
 
 # Other programs' names. They are suggested and not accepted, so that a trace has one spelling.
 ALSO_CALLED = {
@@ -47,12 +47,12 @@ class InputError(ValueError):
         super().__init__(message)
         self.sentences = [(key, facts) if key else ("error.as-is", {"text": message})]
 
-    def reworded(self, term: Term) -> str:
+    def reworded(self, term: Renaming) -> str:
         """The message with Python's arguments as a command calls them."""
         return reworded(str(self), term)
 
 
-def reworded(message: str, term: Term) -> str:
+def reworded(message: str, term: Renaming) -> str:
     """`term` gets an argument's name and any value. It returns None to leave them."""
 
     def replaced(found: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from itertools import compress, count
 from pathlib import Path
 from typing import Any
 
-from stepper.core.errors import InputError, Term, reworded
+from stepper.core.errors import InputError, Renaming, reworded
 from stepper.language.words import Words
 from stepper.tables.cells import parse_number
 
@@ -32,13 +32,16 @@ class Unsettled(InputError):
 
     def __init__(self, doubt: InputError, *choices: Choice) -> None:
         self.doubt, self.choices = doubt, choices
-        super().__init__(self.reworded(lambda *_: None, between=", "))
+        super().__init__(self._message(", "))
         self.sentences = doubt.sentences
 
-    def reworded(self, term: Term, between: str = " ") -> str:
+    def reworded(self, term: Renaming) -> str:
         """The options of one choice go together, as they are typed."""
+        return reworded(self._message(" "), term)
+
+    def _message(self, between: str) -> str:
         ways = (between.join(f"{key}={briefly(way[key])}" for key in way) for way in self.choices)
-        return reworded(f"{self.doubt} Pass {' or '.join(ways)}.", term)
+        return f"{self.doubt} Pass {' or '.join(ways)}."
 
 
 def fault(key: str, *choices: Choice, **facts: Any) -> InputError:
